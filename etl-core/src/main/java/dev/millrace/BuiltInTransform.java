@@ -1,0 +1,35 @@
+package dev.millrace;
+
+import dev.millrace.internal.plan.Step;
+
+/** A transform that stands for a step of the plan, which works on columns. */
+abstract class BuiltInTransform implements Transform {
+    abstract Step step();
+
+    static Transform of(Step step) {
+        return new Plain(step);
+    }
+
+    @Override
+    public RecordIterator apply(RecordIterator rows) {
+        return Pipeline.from(() -> rows).transform(this).records();
+    }
+
+    @Override
+    public String toString() {
+        return step().name();
+    }
+
+    private static final class Plain extends BuiltInTransform {
+        private final Step step;
+
+        Plain(Step step) {
+            this.step = step;
+        }
+
+        @Override
+        Step step() {
+            return step;
+        }
+    }
+}

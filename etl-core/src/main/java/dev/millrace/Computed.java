@@ -1,0 +1,29 @@
+package dev.millrace;
+
+import dev.millrace.internal.plan.Step;
+import java.io.Serializable;
+
+/** A step that computes one column, which {@link #as} names. */
+public final class Computed extends BuiltInTransform {
+    interface Factory extends Serializable {
+        Step named(String name);
+    }
+
+    private final Factory factory;
+    private final Step step;
+
+    Computed(Factory factory, String defaultName) {
+        this.factory = factory;
+        this.step = factory.named(defaultName);
+    }
+
+    /** Names the result. Without this it takes the name of the step's first column. */
+    public Transform as(String name) {
+        return of(factory.named(name));
+    }
+
+    @Override
+    Step step() {
+        return step;
+    }
+}

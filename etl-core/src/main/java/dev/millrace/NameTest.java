@@ -1,0 +1,10 @@
+package dev.millrace;
+
+import java.io.Serializable;
+
+/** A question about a column's name. */
+@FunctionalInterface
+public interface NameTest extends Serializable {
+    /** Answers for one name. */
+    boolean test(String name);
+}

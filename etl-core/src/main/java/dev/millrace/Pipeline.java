@@ -1,0 +1,194 @@
+package dev.millrace;
+
+import dev.millrace.internal.plan.Node;
+import dev.millrace.internal.plan.RunSettings;
+import dev.millrace.internal.records.JavaRecordMapper;
+import dev.millrace.internal.run.Cache;
+import dev.millrace.internal.run.LocalEngine;
+import dev.millrace.internal.steps.ShapeAs;
+import dev.millrace.internal.steps.UserStep;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Sources and the steps that follow them: a plan, which reads nothing until it is run. Immutable, reusable and
+ * thread-safe; each call of {@link #load}, {@link #records()} and the like is a run of its own.
+ *
+ * <pre>{@code
+ * Pipeline.from(Sources.path(Path.of("cars.zip")))
+ *         .transform(round("price", 2))
+ *         .load(db.table("cars").replace());
+ * }</pre>
+ */
+public sealed class Pipeline implements Source permits CachedPipeline {
+    private final Node plan;
+    private final RunSettings settings;
+
+    Pipeline(Node plan, RunSettings settings) {
+        this.plan = plan;
+        this.settings = settings;
+    }
+
+    /** Starts from one source, or from several, one after another, with their columns matched by name. */
+    public static Pipeline from(Source... sources) {
+        if (sources.length == 0) {
+            throw new EtlException("Pipeline.from(...) needs at least one source.");
+        } else if (sources.length == 1 && sources[0] instanceof Pipeline inner) {
+            return new Pipeline(inner.plan, inner.settings);
+        }
+        List<Node> parts = Arrays.stream(sources).map(Pipeline::planOf).toList();
+        return new Pipeline(parts.size() == 1 ? parts.get(0) : new Node.Unite(parts), RunSettings.DEFAULT);
+    }
+
+    static Node planOf(Source source) {
+        return source instanceof Pipeline inner
+                ? new Node.Nested(inner.plan, inner.settings)
+                : new Node.Read(Objects.requireNonNull(source, "source"));
+    }
+
+    /** Adds steps, in order. */
+    public Pipeline transform(Transform... transforms) {
+        Node longer = plan;
+        for (Transform transform : transforms) {
+            longer = new Node.Apply(
+                    longer, transform instanceof BuiltInTransform builtIn ? builtIn.step() : new UserStep(transform));
+        }
+        return new Pipeline(longer, settings);
+    }
+
+    /** Adds a listener. Only the outermost pipeline's listeners are told, and they hear of joined pipelines too. */
+    public Pipeline listener(RunListener listener) {
+        return new Pipeline(plan, settings.withListener(Objects.requireNonNull(listener, "listener")));
+    }
+
+    /**
+     * Sends bad rows to a sink, with the columns {@code file}, {@code line}, {@code step}, {@code column},
+     * {@code reason} and {@code row}. More than {@code max} fail the run. The rejects are written however the run ends.
+     * This covers joined and united pipelines too, in place of their own rejects.
+     */
+    public Pipeline rejects(Sink sink, long max) {
+        return rejects(sink, max, 1);
+    }
+
+    /** As {@link #rejects(Sink, long)}, and fails the run if more than a share (0 to 1) of the rows read are bad. */
+    public Pipeline rejects(Sink sink, long max, double maxShare) {
+        require(
+                max >= 0 && maxShare >= 0 && maxShare <= 1,
+                "rejects(...) needs a max of 0 or more and a share from 0 to 1.");
+        return new Pipeline(
+                plan,
+                settings.withRejects(new RunSettings.Rejects(Objects.requireNonNull(sink, "sink"), max, maxShare)));
+    }
+
+    /** Unites sources even where each has a column that the other lacks, which otherwise looks like a rename. */
+    public Pipeline allowMissingColumns() {
+        return new Pipeline(plan, settings.withMissingColumns());
+    }
+
+    /** Makes a run spill sooner than the budget that all runs share, 40% of the heap, would make it. */
+    public Pipeline memoryBudget(long bytes) {
+        require(bytes > 0, "memoryBudget(...) needs at least one byte.");
+        return new Pipeline(plan, settings.withMemoryBudget(bytes));
+    }
+
+    /** Sets the folder for a run's temporary files, in place of {@code java.io.tmpdir}. */
+    public Pipeline temporaryFolder(Path folder) {
+        return new Pipeline(plan, settings.withTemporaryFolder(folder));
+    }
+
+    /** Sets how many threads a run may use, the caller's included. The default is one for each core. */
+    public Pipeline threads(int count) {
+        require(count > 0, "threads(...) needs at least one thread.");
+        return new Pipeline(plan, settings.withThreads(count));
+    }
+
+    /** Runs the pipeline into a sink: all rows or, after an {@link EtlException}, none. */
+    public RunReport load(Sink sink) {
+        return engine().load(Objects.requireNonNull(sink, "sink"));
+    }
+
+    /** Tells what {@link #load} would do, and changes nothing. */
+    public DryRun dryRun(Sink sink) {
+        return engine().dryRun(sink);
+    }
+
+    /** Starts a run whose rows the caller pulls. It ends when the iterator is exhausted or closed. */
+    @Override
+    public RecordIterator records() {
+        return engine().records();
+    }
+
+    /** Starts a run as a stream. Close it unless you read it to the end. */
+    public Stream<Record> stream() {
+        return records().stream();
+    }
+
+    /** As {@link #stream()}, with each row as a Java record; see {@link #toList(Class)}. */
+    public <T> Stream<T> stream(Class<T> type) {
+        JavaRecordMapper<T> mapper = new JavaRecordMapper<>(type);
+        RecordIterator records =
+                transform(BuiltInTransform.of(new ShapeAs(type))).records();
+        return records.stream().map(record -> {
+            try {
+                return mapper.map(record);
+            } catch (RuntimeException e) {
+                records.close();
+                throw e;
+            }
+        });
+    }
+
+    /** Returns all rows, which must fit in the heap. */
+    public List<Record> toList() {
+        try (Stream<Record> records = stream()) {
+            return records.toList();
+        }
+    }
+
+    /**
+     * Returns all rows as Java records. A component {@code yearOfManufacture} takes the column of that name, or else
+     * {@code year_of_manufacture}. Values convert as {@link Transforms#cast} does, also to enums and UUIDs.
+     */
+    public <T> List<T> toList(Class<T> type) {
+        try (Stream<T> items = stream(type)) {
+            return items.toList();
+        }
+    }
+
+    /** Returns the columns that a run would give. It scans the sources, but tells no listener. */
+    public Schema schema() {
+        return engine().schema();
+    }
+
+    /** Runs the pipeline now, into a temporary file, and returns a pipeline that reads from there until it is closed. */
+    public CachedPipeline cache() {
+        Cache cache = new Cache(settings);
+        load(cache.sink());
+        return new CachedPipeline(cache, settings.withRejects(null));
+    }
+
+    /** Returns the first rows as an aligned table, with their types. It tells no listener and writes no rejects. */
+    public String preview(int rows) {
+        try (RecordIterator records = transform(Transforms.limit(rows)).engine().inspectRecords()) {
+            return Preview.of(records);
+        }
+    }
+
+    /** Returns the steps with the columns that each adds, drops or retypes, and how each file was read. */
+    public String explain() {
+        return engine().explain();
+    }
+
+    private LocalEngine engine() {
+        return new LocalEngine(plan, settings);
+    }
+
+    private static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new EtlException(message);
+        }
+    }
+}

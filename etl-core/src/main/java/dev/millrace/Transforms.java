@@ -1,0 +1,200 @@
+package dev.millrace;
+
+import dev.millrace.internal.steps.AddOrigin;
+import dev.millrace.internal.steps.Cast;
+import dev.millrace.internal.steps.Check;
+import dev.millrace.internal.steps.CleanText;
+import dev.millrace.internal.steps.Coalesce;
+import dev.millrace.internal.steps.Derive;
+import dev.millrace.internal.steps.Drop;
+import dev.millrace.internal.steps.DropSparseColumns;
+import dev.millrace.internal.steps.Explode;
+import dev.millrace.internal.steps.FillNull;
+import dev.millrace.internal.steps.Filter;
+import dev.millrace.internal.steps.Flatten;
+import dev.millrace.internal.steps.Limit;
+import dev.millrace.internal.steps.Rename;
+import dev.millrace.internal.steps.RenameAll;
+import dev.millrace.internal.steps.Round;
+import dev.millrace.internal.steps.Select;
+import dev.millrace.internal.steps.TextSteps;
+import dev.millrace.internal.typing.JavaValues;
+import java.math.RoundingMode;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The built-in steps; import them statically. Names find columns as {@link Schema} says. Lambdas are called once for
+ * each row, in row order, from one thread at a time.
+ */
+public final class Transforms {
+    private Transforms() {}
+
+    /** Keeps the rows that pass a test. */
+    public static Transform filter(RowTest test) {
+        return BuiltInTransform.of(new Filter(test));
+    }
+
+    /** Makes each row that fails a test a bad row, with the rule's name as the reason. */
+    public static Transform check(String rule, RowTest test) {
+        return BuiltInTransform.of(new Check(rule, test));
+    }
+
+    /** Keeps the first rows, and stops reading after them. */
+    public static Transform limit(long rows) {
+        return BuiltInTransform.of(new Limit(rows));
+    }
+
+    /** Makes a row of each item of a JSON array. An empty array gives one row with null; other values stay. */
+    public static Transform explode(String column) {
+        return BuiltInTransform.of(new Explode(column));
+    }
+
+    /** Keeps these columns, in this order. */
+    public static Transform select(String... columns) {
+        return BuiltInTransform.of(new Select(atLeastOne("select", columns)));
+    }
+
+    /** Drops these columns. */
+    public static Transform drop(String... columns) {
+        return BuiltInTransform.of(new Drop(List.of(columns)));
+    }
+
+    /** Renames one column. */
+    public static Transform rename(String from, String to) {
+        return BuiltInTransform.of(new Rename(from, to));
+    }
+
+    /** Renames every column by a function. */
+    public static Transform renameAll(NameFunction newName) {
+        return BuiltInTransform.of(new RenameAll("renameAll", newName));
+    }
+
+    /** Renames every column to lower case with underscores: {@code Order ID} and {@code orderId} to {@code order_id}. */
+    public static Transform snakeCaseNames() {
+        return BuiltInTransform.of(new RenameAll("snakeCaseNames", RenameAll::snakeCase));
+    }
+
+    /** Computes a column, which replaces one of that name or goes last. The result converts as {@link #cast} does. */
+    public static Transform derive(String column, Type type, RowFunction value) {
+        return BuiltInTransform.of(new Derive(Column.of(column, type), value));
+    }
+
+    /**
+     * Converts a column. A value that would change is a bad row, except that a number becomes the nearest FLOAT. A
+     * cast to text gives values as their file spelt them; text cast to JSON is parsed.
+     */
+    public static Transform cast(String column, Type type) {
+        return BuiltInTransform.of(new Cast(column, type));
+    }
+
+    /** Rounds half away from zero, on the decimal value. Negative places round to tens, hundreds and so on. */
+    public static Transform round(String column, int places) {
+        return round(column, places, RoundingMode.HALF_UP);
+    }
+
+    /** Rounds in the given way. */
+    public static Transform round(String column, int places, RoundingMode mode) {
+        return BuiltInTransform.of(new Round(column, places, mode));
+    }
+
+    /** Takes the first group of the first match, or the whole match if the regex has no group; no match is null. */
+    public static Computed extract(String column, String regex) {
+        return new Computed(name -> TextSteps.extract(column, regex, name), column);
+    }
+
+    /**
+     * Replaces null in these columns or, if none is named, in all of the value's kind. A column that cannot hold the
+     * value widens as in a union.
+     */
+    public static Transform fillNull(Object value, String... columns) {
+        return BuiltInTransform.of(new FillNull(JavaValues.normalize(value), List.of(columns), null));
+    }
+
+    /** Replaces null in the columns whose names pass a test. */
+    public static Transform fillNull(Object value, NameTest columns) {
+        return BuiltInTransform.of(new FillNull(JavaValues.normalize(value), List.of(), columns));
+    }
+
+    /** Replaces these columns by one with each row's first value that is not null. At least one must be there. */
+    public static Computed coalesce(String... columns) {
+        List<String> inputs = atLeastOne("coalesce", columns);
+        return new Computed(name -> new Coalesce(inputs, name), inputs.get(0));
+    }
+
+    /**
+     * Makes a column of each member of the JSON objects in these columns, or in all if none is named, to any depth:
+     * {@code address} becomes {@code address_city} and so on. Arrays stay JSON.
+     */
+    public static Transform flatten(String... columns) {
+        return BuiltInTransform.of(new Flatten(List.of(columns)));
+    }
+
+    /** Drops each column that is null in this share of the rows or more. */
+    public static Transform dropSparseColumns(double nullShare) {
+        return BuiltInTransform.of(new DropSparseColumns(nullShare));
+    }
+
+    /** Makes a row of each of these columns, with its name and its value, null included. The other columns repeat. */
+    public static Unpivot unpivot(String... columns) {
+        return new Unpivot(atLeastOne("unpivot", columns));
+    }
+
+    /** Removes white space around the text of these columns, or of all text columns if none is named. */
+    public static Transform trim(String... columns) {
+        return BuiltInTransform.of(new CleanText("trim", List.of(columns), TextSteps::trim));
+    }
+
+    /** Puts the text of these columns, or of all text columns if none is named, in upper case, whatever the locale. */
+    public static Transform upperCase(String... columns) {
+        return BuiltInTransform.of(new CleanText("upperCase", List.of(columns), text -> text.toUpperCase(Locale.ROOT)));
+    }
+
+    /** Puts the text of these columns, or of all text columns if none is named, in lower case, whatever the locale. */
+    public static Transform lowerCase(String... columns) {
+        return BuiltInTransform.of(new CleanText("lowerCase", List.of(columns), text -> text.toLowerCase(Locale.ROOT)));
+    }
+
+    /** Replaces each match in a column's text, as {@link String#replaceAll} does. The result is text. */
+    public static Transform replaceAll(String column, String regex, String replacement) {
+        return BuiltInTransform.of(TextSteps.replace(column, regex, replacement));
+    }
+
+    /** Replaces the texts that are keys of the map, perhaps by null, and keeps the others. The result is text. */
+    public static Transform mapValues(String column, Map<String, ? extends @Nullable String> replacements) {
+        return BuiltInTransform.of(TextSteps.mapValues(column, replacements));
+    }
+
+    /** Splits a column's text at a separator, which is no regex, into a JSON array of trimmed parts. */
+    public static Split split(String column, String separator) {
+        return new Split(column, separator);
+    }
+
+    /**
+     * Reads a column's text strictly by a {@link DateTimeFormatter} pattern, in English. The pattern's fields make it
+     * a DATE, TIME, TIMESTAMP or INSTANT.
+     */
+    public static Transform parseDate(String column, String pattern) {
+        return BuiltInTransform.of(TextSteps.parseDate(column, pattern));
+    }
+
+    /** Reads a column of JSON text, ready for {@link #flatten} or {@link #explode}. */
+    public static Transform parseJson(String column) {
+        return cast(column, Type.JSON);
+    }
+
+    /** Adds the file and the line that each row came from as the last two columns. */
+    public static Transform addOrigin(String fileColumn, String lineColumn) {
+        return BuiltInTransform.of(new AddOrigin(fileColumn, lineColumn));
+    }
+
+    static List<String> atLeastOne(String method, String... columns) {
+        if (columns.length == 0) {
+            throw new EtlException(method + "(...) needs at least one column.");
+        }
+        return List.of(columns);
+    }
+}

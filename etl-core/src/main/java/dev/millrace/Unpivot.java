@@ -1,0 +1,24 @@
+package dev.millrace;
+
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.steps.UnpivotColumns;
+import java.util.List;
+
+/** The step of {@link Transforms#unpivot}. */
+public final class Unpivot extends BuiltInTransform {
+    private final List<String> columns;
+
+    Unpivot(List<String> columns) {
+        this.columns = columns;
+    }
+
+    /** Names the two new columns, which are otherwise {@code name} and {@code value}. */
+    public Transform as(String nameColumn, String valueColumn) {
+        return of(new UnpivotColumns(columns, nameColumn, valueColumn));
+    }
+
+    @Override
+    Step step() {
+        return new UnpivotColumns(columns, "name", "value");
+    }
+}

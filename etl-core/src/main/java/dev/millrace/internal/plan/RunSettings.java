@@ -1,0 +1,49 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.RunListener;
+import dev.millrace.Sink;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that a pipeline says besides its sources and steps. A limit of 0 means the default. */
+public record RunSettings(
+        List<RunListener> listeners,
+        @Nullable Rejects rejects,
+        boolean allowMissingColumns,
+        long memoryBudget,
+        @Nullable Path temporaryFolder,
+        int threads) {
+
+    public static final RunSettings DEFAULT = new RunSettings(List.of(), null, false, 0, null, 0);
+
+    /** Where bad rows go, and how many may: as a number, and as a share of the rows read. */
+    public record Rejects(Sink sink, long max, double maxShare) {}
+
+    public RunSettings withListener(RunListener listener) {
+        List<RunListener> all =
+                Stream.concat(listeners.stream(), Stream.of(listener)).toList();
+        return new RunSettings(all, rejects, allowMissingColumns, memoryBudget, temporaryFolder, threads);
+    }
+
+    public RunSettings withRejects(@Nullable Rejects value) {
+        return new RunSettings(listeners, value, allowMissingColumns, memoryBudget, temporaryFolder, threads);
+    }
+
+    public RunSettings withMissingColumns() {
+        return new RunSettings(listeners, rejects, true, memoryBudget, temporaryFolder, threads);
+    }
+
+    public RunSettings withMemoryBudget(long value) {
+        return new RunSettings(listeners, rejects, allowMissingColumns, value, temporaryFolder, threads);
+    }
+
+    public RunSettings withTemporaryFolder(Path value) {
+        return new RunSettings(listeners, rejects, allowMissingColumns, memoryBudget, value, threads);
+    }
+
+    public RunSettings withThreads(int value) {
+        return new RunSettings(listeners, rejects, allowMissingColumns, memoryBudget, temporaryFolder, value);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.Rows;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A built-in step: a value that describes the work, and knows how to do it on column batches. */
+public interface Step extends Serializable {
+    /** The step much as the user wrote it, such as {@code round(price, 2)}. */
+    String name();
+
+    /**
+     * Finds mistakes and settles the output's columns. Only a step whose columns depend on data reads its input
+     * here; any other does so when its own rows are read, and asks for no more than it needs.
+     */
+    Rows bind(Rows input, StepContext context);
+
+    /** Tells whether an output row stands for several input rows, so that loading only new files would lose data. */
+    default boolean aggregates() {
+        return false;
+    }
+
+    /** Writes a step's name, such as {@code round(price, 2)}. */
+    static String call(String method, List<?> arguments) {
+        return Messages.oneLine(
+                        arguments.stream().map(String::valueOf).collect(Collectors.joining(", ", method + "(", "")), 70)
+                + ")";
+    }
+}

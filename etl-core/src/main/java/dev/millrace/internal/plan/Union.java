@@ -1,0 +1,213 @@
+package dev.millrace.internal.plan;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.text.Names;
+import dev.millrace.internal.typing.CommonType;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Inference;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tables one after another, with their columns matched by name and their types agreed. */
+public final class Union implements Rows {
+    /** One table, with its name for messages. */
+    public record Part(String name, Rows rows) {}
+
+    private final List<Part> parts;
+    private final RunContext context;
+    private final List<Column> columns = new ArrayList<>();
+    /** For each distinct list of names, where each of them lies in the union. Many files mostly share one. */
+    private final Map<List<String>, int[]> positions = new HashMap<>();
+
+    private final Schema schema;
+
+    /** Unites the parts, which are read one at a time. Parts with no columns are passed over. */
+    public static Rows of(List<Part> parts, boolean allowMissingColumns, RunContext context) {
+        List<Part> present =
+                parts.stream().filter(part -> part.rows().schema().size() > 0).toList();
+        return present.size() == 1 ? present.get(0).rows() : new Union(present, allowMissingColumns, context);
+    }
+
+    private Union(List<Part> parts, boolean allowMissingColumns, RunContext context) {
+        this.parts = parts;
+        this.context = context;
+        for (Part part : parts) {
+            Schema own = part.rows().schema();
+            int[] places = positions.computeIfAbsent(own.names(), this::place);
+            for (int column = 0; column < own.size(); column++) {
+                columns.set(places[column], CommonType.of(columns.get(places[column]), own.column(column)));
+            }
+        }
+        schema = Schema.of(columns);
+        if (!allowMissingColumns) {
+            refuseRenames();
+        }
+        noteMissingColumns();
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public boolean hasHeader() {
+        return parts.stream().allMatch(part -> part.rows().hasHeader());
+    }
+
+    @Override
+    public BatchStream read(Demand demand) {
+        Iterator<Part> remaining = parts.iterator();
+        return new BatchStream() {
+            private BatchStream current = () -> null;
+
+            @Override
+            public @Nullable Batch next() {
+                Batch batch = current.next();
+                while (batch == null && remaining.hasNext()) {
+                    current = read(remaining.next(), demand);
+                    batch = current.next();
+                }
+                return batch;
+            }
+        };
+    }
+
+    /** Exact matches go first, and no two names of one table share a place. */
+    private int[] place(List<String> names) {
+        List<String> known = columns.stream().map(Column::name).toList();
+        Map<String, Integer> exact = new HashMap<>();
+        Map<String, List<Integer>> loose = new HashMap<>();
+        Set<String> own = new HashSet<>(names);
+        for (int place = 0; place < known.size(); place++) {
+            exact.put(known.get(place), place);
+            if (!own.contains(known.get(place))) {
+                loose.computeIfAbsent(Names.fold(known.get(place)), key -> new ArrayList<>())
+                        .add(place);
+            }
+        }
+        Map<String, Long> rivals = names.stream()
+                .filter(name -> !exact.containsKey(name))
+                .collect(Collectors.groupingBy(Names::fold, Collectors.counting()));
+        int[] places = new int[names.size()];
+        for (int column = 0; column < places.length; column++) {
+            String name = names.get(column);
+            List<Integer> near = loose.getOrDefault(Names.fold(name), List.of());
+            if (exact.containsKey(name)) {
+                places[column] = exact.get(name);
+            } else if (near.size() == 1 && rivals.getOrDefault(Names.fold(name), 0L) == 1) {
+                places[column] = near.get(0);
+            } else {
+                places[column] = columns.size();
+                columns.add(Column.of(name, Type.TEXT).withInference(Inference.VACANT));
+            }
+        }
+        return places;
+    }
+
+    private int[] placesOf(Part part) {
+        return Objects.requireNonNull(positions.get(part.rows().schema().names()));
+    }
+
+    private BitSet columnsOf(Part part) {
+        BitSet present = new BitSet();
+        Arrays.stream(placesOf(part)).forEach(present::set);
+        return present;
+    }
+
+    private List<String> namesOnlyIn(BitSet these, BitSet notThose) {
+        return these.stream()
+                .filter(place -> !notThose.get(place))
+                .mapToObj(place -> columns.get(place).name())
+                .toList();
+    }
+
+    private void refuseRenames() {
+        Map<BitSet, Part> headers = new LinkedHashMap<>();
+        for (Part part : parts) {
+            BitSet own = columnsOf(part);
+            if (!part.rows().hasHeader() || headers.containsKey(own)) {
+                continue;
+            }
+            headers.forEach((earlier, other) -> {
+                List<String> lost = namesOnlyIn(earlier, own);
+                List<String> gained = namesOnlyIn(own, earlier);
+                if (!lost.isEmpty() && !gained.isEmpty()) {
+                    throw new EtlException(
+                            other.name() + " has " + Messages.quoteAll(lost) + " where " + part.name()
+                                    + " has " + Messages.quoteAll(gained)
+                                    + ", which looks like a renamed column. Read them as"
+                                    + " separate pipelines and rename(...) one, or say allowMissingColumns() to fill the gaps with null.");
+                }
+            });
+            headers.put(own, part);
+        }
+    }
+
+    private void noteMissingColumns() {
+        BitSet all = new BitSet();
+        all.set(0, columns.size());
+        Map<BitSet, List<Part>> byColumns =
+                parts.stream().collect(Collectors.groupingBy(this::columnsOf, LinkedHashMap::new, Collectors.toList()));
+        byColumns.forEach((present, alike) -> {
+            if (!present.equals(all)) {
+                context.note(alike.get(0).name()
+                        + (alike.size() > 1 ? " and " + (alike.size() - 1) + " more lack " : " lacks ")
+                        + Messages.quoteAll(namesOnlyIn(all, present)) + ", filled with null.");
+            }
+        });
+    }
+
+    private BatchStream read(Part part, Demand demand) {
+        Schema own = part.rows().schema();
+        int[] places = placesOf(part);
+        Demand ownDemand = Demand.of(
+                own.size(),
+                column -> demand.needs(places[column])
+                                && CommonType.needsSpelling(own.column(column), columns.get(places[column]))
+                        ? Demand.Use.SPELLING
+                        : demand.use(places[column]));
+        return part.rows().read(ownDemand).map(batch -> {
+            RowFaults faults = new RowFaults();
+            @Nullable Vector[] united = new Vector[columns.size()];
+            for (int column = 0; column < own.size(); column++) {
+                int place = places[column];
+                if (demand.needs(place)) {
+                    united[place] = CommonType.widen(
+                            batch.column(column),
+                            own.column(column),
+                            columns.get(place),
+                            demand.needsSpelling(place),
+                            faults);
+                }
+            }
+            for (int place = 0; place < united.length; place++) {
+                if (united[place] == null && demand.needs(place)) {
+                    united[place] = Vector.ofNulls(columns.get(place).type(), batch.size());
+                }
+            }
+            return faults.reject(context, own, batch, batch.withColumns(united));
+        });
+    }
+}

@@ -1,0 +1,39 @@
+package dev.millrace.internal.records;
+
+import dev.millrace.Origin;
+import dev.millrace.Schema;
+import dev.millrace.spi.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** A view of one row of a batch. */
+public final class BatchRecord extends AbstractRecord {
+    private final Schema schema;
+    private final Batch batch;
+    private final int row;
+
+    public BatchRecord(Schema schema, Batch batch, int row) {
+        this.schema = schema;
+        this.batch = batch;
+        this.row = row;
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public Origin origin() {
+        return batch.origins().get(row);
+    }
+
+    @Override
+    public @Nullable Object get(int index) {
+        return batch.column(index).get(row);
+    }
+
+    @Override
+    public boolean isNull(String name) {
+        return batch.column(schema.indexOf(name)).isNull(row);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.millrace.internal.records;
+
+import dev.millrace.Origin;
+import dev.millrace.Record;
+import dev.millrace.RecordIterator;
+import dev.millrace.Schema;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a stream of batches, as records. */
+public final class BatchRecords implements RecordIterator {
+    private final Schema schema;
+    private final BatchStream batches;
+    private final Runnable onClose;
+    private @Nullable Batch batch;
+    private int row;
+    private boolean ended;
+    private @Nullable Record last;
+
+    public BatchRecords(Schema schema, BatchStream batches, Runnable onClose) {
+        this.schema = schema;
+        this.batches = batches;
+        this.onClose = onClose;
+    }
+
+    /** Returns the origin of the record last given. */
+    public Origin lastOrigin() {
+        return last == null ? Origin.UNKNOWN : last.origin();
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (!ended && (batch == null || row == batch.size())) {
+            batch = batches.next();
+            row = 0;
+            ended = batch == null;
+        }
+        return !ended;
+    }
+
+    @Override
+    public Record next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        last = new BatchRecord(schema, Objects.requireNonNull(batch), row++);
+        return last;
+    }
+
+    @Override
+    public void close() {
+        ended = true;
+        onClose.run();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.millrace.internal.records;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Record;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.text.Names;
+import dev.millrace.internal.typing.Conversions;
+import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.TextFormat;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Java records from rows. */
+public final class JavaRecordMapper<T> {
+    private static final Pattern NOT_LETTERS = Pattern.compile("[^\\p{L}\\p{N}]");
+
+    private final Class<T> type;
+    private final List<RecordComponent> components;
+    private final Constructor<T> constructor;
+    private final Map<Class<?>, JavaRecordMapper<?>> nested = new ConcurrentHashMap<>();
+
+    public JavaRecordMapper(Class<T> type) {
+        if (!type.isRecord()) {
+            throw new EtlException(type.getName() + " is not a Java record.");
+        }
+        this.type = type;
+        components = List.of(type.getRecordComponents());
+        for (RecordComponent component : components) {
+            if (component.getType() != Object.class
+                    && JavaValues.typeOfClass(component.getType()).isEmpty()) {
+                throw new EtlException(type.getSimpleName() + "." + component.getName() + " is a "
+                        + component.getType().getName() + ", which no column converts to.");
+            }
+        }
+        try {
+            constructor = type.getDeclaredConstructor(
+                    components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new));
+        } catch (NoSuchMethodException e) {
+            throw JavaValues.inaccessible(type, e);
+        }
+        constructor.trySetAccessible();
+    }
+
+    /** Returns the column of each component. */
+    public int[] columnsIn(Schema schema) {
+        return components.stream()
+                .mapToInt(component -> schema.indexOf(nameAmong(schema.names(), component.getName())))
+                .toArray();
+    }
+
+    /** Tells whether a component takes text as it was written. */
+    public boolean takesText(int component) {
+        return JavaValues.typeOfClass(components.get(component).getType()).equals(Optional.of(Type.TEXT));
+    }
+
+    /** Maps a row whose columns are in the order of the components. */
+    public T map(Record record) {
+        @Nullable Object[] arguments = new Object[components.size()];
+        for (int index = 0; index < arguments.length; index++) {
+            Column column = record.schema().column(index);
+            try {
+                arguments[index] = convert(
+                        record.get(index),
+                        components.get(index).getGenericType(),
+                        column.inference().format());
+            } catch (BadValueException e) {
+                throw e.at(record.origin(), column.name());
+            }
+        }
+        try {
+            return construct(arguments);
+        } catch (EtlException e) {
+            throw new EtlException(record.origin() + ": " + e.getMessage(), e.getCause());
+        }
+    }
+
+    private T fromObject(Map<?, ?> members, TextFormat format) {
+        List<String> keys = members.keySet().stream().map(String::valueOf).toList();
+        return construct(components.stream()
+                .map(component ->
+                        convert(members.get(nameAmong(keys, component.getName())), component.getGenericType(), format))
+                .toArray());
+    }
+
+    private T construct(@Nullable Object[] arguments) {
+        try {
+            return constructor.newInstance(arguments);
+        } catch (ReflectiveOperationException e) {
+            throw JavaValues.inaccessible(type, e);
+        }
+    }
+
+    /** The name itself, unless exactly one other has the same letters and digits. */
+    private static String nameAmong(List<String> names, String wanted) {
+        if (names.contains(wanted)) {
+            return wanted;
+        }
+        List<String> alike = names.stream()
+                .filter(name -> letters(name).equals(letters(wanted)))
+                .toList();
+        return alike.size() == 1 ? alike.get(0) : wanted;
+    }
+
+    private static String letters(String name) {
+        return NOT_LETTERS.matcher(Names.fold(name)).replaceAll("");
+    }
+
+    private @Nullable Object convert(@Nullable Object value, java.lang.reflect.Type generic, TextFormat format) {
+        Class<?> target = generic instanceof ParameterizedType parameterized
+                ? (Class<?>) parameterized.getRawType()
+                : generic instanceof Class<?> plain ? plain : Object.class;
+        if (target == Object.class) {
+            return value;
+        }
+        Type wanted = JavaValues.typeOfClass(target)
+                .orElseThrow(() -> new EtlException("No column converts to " + target.getName() + "."));
+        if (wanted == Type.JSON) {
+            return value == null ? null : structure(value, target, generic, format);
+        }
+        Object converted = value == null ? null : Conversions.convert(value, JavaValues.typeOf(value), format, wanted);
+        if (converted == null && target.isPrimitive()) {
+            throw new BadValueException(
+                    "null does not fit a primitive " + target + ". Use its boxed type, or fillNull(...)");
+        }
+        return converted == null ? null : JavaScalars.narrow(converted, target);
+    }
+
+    private Object structure(Object value, Class<?> target, java.lang.reflect.Type generic, TextFormat format) {
+        java.lang.reflect.Type[] arguments = generic instanceof ParameterizedType parameterized
+                ? parameterized.getActualTypeArguments()
+                : new java.lang.reflect.Type[] {Object.class};
+        java.lang.reflect.Type element = arguments[arguments.length - 1];
+        if (target.isAssignableFrom(ArrayList.class) || target == Set.class) {
+            Collection<@Nullable Object> items = target == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
+            for (Object item : value instanceof List<?> list ? list : List.of(value)) {
+                items.add(convert(item, element, format));
+            }
+            return items;
+        } else if (value instanceof Map<?, ?> members && target.isRecord()) {
+            return nested.computeIfAbsent(target, JavaRecordMapper::new).fromObject(members, format);
+        } else if (value instanceof Map<?, ?> members && target.isAssignableFrom(LinkedHashMap.class)) {
+            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            members.forEach(
+                    (key, member) -> map.put(convert(key, arguments[0], format), convert(member, element, format)));
+            return map;
+        }
+        throw new BadValueException(
+                Messages.quote(PlainText.of(value)) + " does not convert to " + target.getSimpleName());
+    }
+}

@@ -1,0 +1,19 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.BadRow;
+
+/** Where the bad rows of a pipeline go. */
+interface BadRows {
+    /** Stops the run at the first. */
+    BadRows REFUSED = (step, row) -> {
+        throw new EtlException(describe(row) + " To load the other rows, send such rows to rejects(...).", row.cause());
+    };
+
+    void add(String step, BadRow row);
+
+    static String describe(BadRow row) {
+        return Messages.badRow(row.origin().toString(), row.column(), row.reason());
+    }
+}

@@ -1,0 +1,183 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.EtlException;
+import dev.millrace.Origin;
+import dev.millrace.RunListener;
+import dev.millrace.Schema;
+import dev.millrace.Source;
+import dev.millrace.internal.plan.Node;
+import dev.millrace.internal.plan.RunSettings;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.Union;
+import dev.millrace.internal.records.RecordRows;
+import dev.millrace.internal.text.NameException;
+import dev.millrace.spi.BatchSource;
+import dev.millrace.spi.FileLedger;
+import dev.millrace.spi.Rows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Scans the sources of a plan and binds its steps to their schemas, counting the rows that pass between them. */
+final class Binder {
+    /** One bound source or step, for {@code explain()}. A source has no input. */
+    record Bound(String name, int depth, @Nullable Schema input, Schema output) {}
+
+    private final Run run;
+    private final List<Bound> bound = new ArrayList<>();
+    private int unfinishedSources;
+    private boolean complete;
+
+    Binder(Run run) {
+        this.run = run;
+    }
+
+    Rows bind(Node plan, @Nullable FileLedger ledger) {
+        run.events().start(RunListener.Phase.EXTRACT);
+        Rows rows = new Branch(run.badRows(), ledger, run.settings().allowMissingColumns(), 0).bind(plan);
+        complete = true;
+        run.events().start(RunListener.Phase.TRANSFORM);
+        sourcesMayHaveEnded();
+        return rows;
+    }
+
+    List<Bound> bound() {
+        return bound;
+    }
+
+    private void sourcesMayHaveEnded() {
+        if (complete && unfinishedSources == 0) {
+            run.events().end(RunListener.Phase.EXTRACT);
+        }
+    }
+
+    /** A part of the plan, with the settings that hold there. */
+    final class Branch {
+        private final BadRows badRows;
+        private final @Nullable FileLedger ledger;
+        private final boolean allowsMissingColumns;
+        private final int depth;
+
+        private Branch(BadRows badRows, @Nullable FileLedger ledger, boolean allowsMissingColumns, int depth) {
+            this.badRows = badRows;
+            this.ledger = ledger;
+            this.allowsMissingColumns = allowsMissingColumns;
+            this.depth = depth;
+        }
+
+        @Nullable
+        FileLedger ledger() {
+            return ledger;
+        }
+
+        boolean allowsMissingColumns() {
+            return allowsMissingColumns;
+        }
+
+        Rows bindBeside(Node other) {
+            return new Branch(badRows, null, allowsMissingColumns, depth + 1).bind(other);
+        }
+
+        private Rows bind(Node node) {
+            if (node instanceof Node.Read read) {
+                return read(read.source());
+            } else if (node instanceof Node.Unite unite) {
+                return unite(unite.parts());
+            } else if (node instanceof Node.Apply apply) {
+                return apply(apply.input(), apply.step());
+            }
+            Node.Nested nested = (Node.Nested) node;
+            RunSettings.Rejects own = nested.settings().rejects();
+            BadRows inner = own != null && badRows.equals(BadRows.REFUSED) ? run.newRejectLog(own) : badRows;
+            return new Branch(
+                            inner,
+                            ledger,
+                            allowsMissingColumns || nested.settings().allowMissingColumns(),
+                            depth)
+                    .bind(nested.plan());
+        }
+
+        private Rows read(Source source) {
+            Scope scope = scope(Scope.nameOf(source, "source"), Tally.Kind.SOURCE);
+            if (ledger != null && !(source instanceof BatchSource files && files.readsFiles())) {
+                throw new EtlException(
+                        "onlyNewFiles() needs files as the main input, but that is " + scope.tally().name + ".");
+            }
+            Rows rows = source instanceof BatchSource batches ? batches.open(scope) : userRows(source, scope);
+            unfinishedSources++;
+            bound.add(new Bound(scope.tally().name, depth, null, rows.schema()));
+            return new Counted(
+                    rows,
+                    false,
+                    size -> {
+                        scope.tally().rowsOut += size;
+                        run.events().start(RunListener.Phase.TRANSFORM);
+                        run.events().progressIfDue();
+                    },
+                    () -> {
+                        unfinishedSources--;
+                        sourcesMayHaveEnded();
+                    });
+        }
+
+        private Rows userRows(Source source, Scope scope) {
+            AtomicLong number = new AtomicLong();
+            Rows rows = RecordRows.of(
+                    source.records(), () -> new Origin(scope.tally().name, number.incrementAndGet()), scope);
+            if (rows.schema().size() == 0) {
+                throw new EtlException(scope.tally().name + " has no columns.");
+            }
+            return rows;
+        }
+
+        private Rows unite(List<Node> nodes) {
+            Branch inner = new Branch(badRows, ledger, allowsMissingColumns, depth + 1);
+            List<Rows> inputs = new ArrayList<>();
+            List<String> names = new ArrayList<>();
+            for (Node node : nodes) {
+                int first = bound.size();
+                inputs.add(inner.bind(node));
+                names.add(bound.get(first).name());
+            }
+            Scope scope = scope("union", Tally.Kind.STEP);
+            List<Union.Part> parts = IntStream.range(0, inputs.size())
+                    .mapToObj(index -> new Union.Part(names.get(index), into(scope, inputs.get(index))))
+                    .toList();
+            return outOf(scope, inputs.get(0), Union.of(parts, allowsMissingColumns, scope));
+        }
+
+        private Rows apply(Node inputNode, Step step) {
+            if (ledger != null && step.aggregates()) {
+                throw new EtlException(
+                        "onlyNewFiles() cannot follow " + step.name()
+                                + ": its result would leave out the files of earlier loads. Load the rows, and aggregate in the database.");
+            }
+            Rows input = bind(inputNode);
+            if (input.schema().size() == 0) {
+                return input;
+            }
+            Scope scope = scope(step.name(), Tally.Kind.STEP);
+            try {
+                return outOf(scope, input, step.bind(into(scope, input), scope));
+            } catch (NameException e) {
+                throw new EtlException(step.name() + ": " + e.getMessage(), e);
+            }
+        }
+
+        private Scope scope(String name, Tally.Kind kind) {
+            return new Scope(run, run.accounts().add(name, kind), badRows, run.purpose(), this);
+        }
+
+        private Rows into(Scope scope, Rows input) {
+            return new Counted(input, scope.keepsBadRows(), size -> scope.tally().rowsIn += size, () -> {});
+        }
+
+        private Rows outOf(Scope scope, Rows input, Rows output) {
+            run.accounts().moveToEnd(scope.tally());
+            bound.add(new Bound(scope.tally().name, depth, input.schema(), output.schema()));
+            return new Counted(output, false, size -> scope.tally().rowsOut += size, () -> {});
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.Schema;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Rows;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows that are counted as they pass, with no empty batch among them.
+ *
+ * @param wholeRows whether every column is read, so that a rejected row can be reported as the step got it
+ */
+record Counted(Rows rows, boolean wholeRows, LongConsumer onBatch, Runnable onEnd) implements Rows {
+    @Override
+    public Schema schema() {
+        return rows.schema();
+    }
+
+    @Override
+    public boolean hasHeader() {
+        return rows.hasHeader();
+    }
+
+    @Override
+    public BatchStream read(Demand demand) {
+        BatchStream batches = rows.read(wholeRows ? demand.andAllValues() : demand);
+        return new BatchStream() {
+            private boolean ended;
+
+            @Override
+            public @Nullable Batch next() {
+                while (!ended) {
+                    Run.checkInterrupt();
+                    Batch batch = batches.next();
+                    if (batch == null) {
+                        ended = true;
+                        onEnd.run();
+                    } else if (batch.size() > 0) {
+                        onBatch.accept(batch.size());
+                        return batch;
+                    }
+                }
+                return null;
+            }
+        };
+    }
+}

@@ -1,0 +1,100 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.RunSettings;
+import dev.millrace.spi.BadRow;
+import dev.millrace.spi.BatchBuilder;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Spool;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/** Bad rows, spooled until the run ends and then written to the user's sink for them. */
+final class RejectLog implements BadRows {
+    private static final Schema SCHEMA = Schema.of(
+            Column.of("file", Type.TEXT),
+            Column.of("line", Type.INTEGER),
+            Column.of("step", Type.TEXT),
+            Column.of("column", Type.TEXT),
+            Column.of("reason", Type.TEXT),
+            Column.of("row", Type.TEXT));
+
+    private final RunSettings.Rejects policy;
+    private final Run run;
+    private final Spool spool;
+    private final BatchBuilder pending = new BatchBuilder(SCHEMA);
+    private long count;
+    private boolean safe;
+
+    RejectLog(RunSettings.Rejects policy, Run run) {
+        this.policy = policy;
+        this.run = run;
+        this.spool = run.files().newSpool();
+    }
+
+    @Override
+    public void add(String step, BadRow row) {
+        pending.append(
+                row.origin(),
+                row.origin().file(),
+                row.origin().line(),
+                step,
+                storable(row.column()),
+                storable(row.reason()),
+                storable(row.row()));
+        if (pending.isFull()) {
+            spool.write(pending.build());
+        }
+        if (++count > policy.max()) {
+            throw new EtlException(
+                    "There are more bad rows than the " + policy.max() + " that rejects(...) allows. The last: "
+                            + BadRows.describe(row),
+                    row.cause());
+        }
+    }
+
+    void checkShare(long rowsRead) {
+        if (policy.maxShare() < 1
+                && BigDecimal.valueOf(policy.maxShare())
+                                .multiply(BigDecimal.valueOf(rowsRead))
+                                .compareTo(BigDecimal.valueOf(count))
+                        < 0) {
+            throw new EtlException(count + " of " + rowsRead + " rows are bad, which is more than the share of "
+                    + policy.maxShare() + " that rejects(...) allows.");
+        }
+    }
+
+    /** Writes the rejects, unless an earlier call has stored them for good. */
+    void write(RunContext.Purpose purpose) {
+        if (safe) {
+            return;
+        }
+        spool.write(pending.build());
+        Tally tally = run.accounts().add("rejects to " + Scope.nameOf(policy.sink(), "sink"), Tally.Kind.REJECTS);
+        BadRows refused = (step, row) -> {
+            throw new EtlException("The rejects do not fit their sink: " + BadRows.describe(row), row.cause());
+        };
+        Delivery delivery = new Delivery(policy.sink(), new Scope(run, tally, refused, purpose));
+        try {
+            delivery.deliver(Rows.of(SCHEMA, demand -> spool.read()));
+            delivery.prepare();
+            delivery.commit();
+            safe = !delivery.commitsWithMainLoad();
+        } catch (RuntimeException e) {
+            // A second try would fail in the same way.
+            safe = true;
+            throw new EtlException("The rejects could not be written: " + Run.messageOf(e), e);
+        } finally {
+            delivery.abortUnlessCommitted();
+        }
+    }
+
+    /** PostgreSQL refuses NUL, and the row that was rejected for holding one must still be reported. */
+    private static @Nullable String storable(@Nullable String text) {
+        return text == null ? null : text.replace("\0", "\\u0000");
+    }
+}

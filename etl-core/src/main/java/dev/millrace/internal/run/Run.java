@@ -1,0 +1,243 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.EtlException;
+import dev.millrace.RunListener;
+import dev.millrace.RunReport;
+import dev.millrace.internal.memory.MemoryBudget;
+import dev.millrace.internal.memory.TemporaryFiles;
+import dev.millrace.internal.plan.RunSettings;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.BadRow;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Workers;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What one run owns, from its start to its end. */
+final class Run {
+    /** What becomes of bad rows and of listeners. */
+    enum Mode {
+        REAL,
+        /** A look at the data: bad rows count as usual, but no rejects are written and no listener is told. */
+        INSPECT,
+        /** As a look, but every bad row is allowed, and the first are kept. */
+        DRY_RUN
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger("dev.millrace.Pipeline");
+    private static final int MOST_BAD_ROWS_KEPT = 1000;
+
+    private final RunSettings settings;
+    private final Mode mode;
+    private final Accounts accounts = new Accounts();
+    private final Events events;
+    private final MemoryBudget budget;
+    private final TemporaryFiles files;
+    private final WorkerPool workers;
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+    private final Map<Class<?>, Object> shared = new HashMap<>();
+    private final List<RejectLog> rejectLogs = new ArrayList<>();
+    private final List<String> plannedStatements = new ArrayList<>();
+    private final List<BadRow> keptBadRows = new ArrayList<>();
+    private final BadRows badRows;
+    private boolean ended;
+
+    Run(RunSettings settings, Mode mode, String description) {
+        this.settings = settings;
+        this.mode = mode;
+        events = new Events(mode == Mode.REAL ? settings.listeners() : List.of(), accounts);
+        budget = MemoryBudget.forHeldRows(settings.memoryBudget());
+        files = new TemporaryFiles(settings.temporaryFolder());
+        workers = new WorkerPool(settings.threads());
+        resources.addAll(List.of(files, budget));
+        if (mode == Mode.DRY_RUN) {
+            badRows = this::keepBadRow;
+        } else {
+            badRows = settings.rejects() == null ? BadRows.REFUSED : newRejectLog(settings.rejects());
+        }
+        log("Started " + description);
+        events.tell(RunListener::started);
+    }
+
+    static void checkInterrupt() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw interruption(null);
+        }
+    }
+
+    static EtlException interruption(@Nullable Throwable cause) {
+        return new EtlException("The run was interrupted.", cause);
+    }
+
+    static String messageOf(Throwable failure) {
+        return Messages.sentence(
+                failure instanceof EtlException
+                        ? String.valueOf(failure.getMessage())
+                        : "The run failed with " + failure);
+    }
+
+    RunSettings settings() {
+        return settings;
+    }
+
+    RunContext.Purpose purpose() {
+        return mode == Mode.DRY_RUN ? RunContext.Purpose.DRY_RUN : RunContext.Purpose.LOAD;
+    }
+
+    Accounts accounts() {
+        return accounts;
+    }
+
+    Events events() {
+        return events;
+    }
+
+    MemoryBudget budget() {
+        return budget;
+    }
+
+    TemporaryFiles files() {
+        return files;
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    BadRows badRows() {
+        return badRows;
+    }
+
+    List<String> plannedStatements() {
+        return plannedStatements;
+    }
+
+    List<BadRow> keptBadRows() {
+        return keptBadRows;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    Scope sinkScope(String name) {
+        return new Scope(this, accounts.add(name, Tally.Kind.SINK), badRows, purpose());
+    }
+
+    RejectLog newRejectLog(RunSettings.Rejects policy) {
+        RejectLog log = new RejectLog(policy, this);
+        rejectLogs.add(log);
+        return log;
+    }
+
+    void closeAtEnd(AutoCloseable resource) {
+        resources.push(resource);
+    }
+
+    <T> T shared(Class<T> type, Supplier<T> factory) {
+        if (!shared.containsKey(type)) {
+            shared.put(type, factory.get());
+        }
+        return type.cast(Objects.requireNonNull(shared.get(type)));
+    }
+
+    void rowsEnded() {
+        events.progress();
+        events.end(RunListener.Phase.EXTRACT);
+        events.end(RunListener.Phase.TRANSFORM);
+    }
+
+    void writeRejects() {
+        if (mode == Mode.REAL) {
+            rejectLogs.forEach(log -> log.checkShare(accounts.rowsRead()));
+            rejectLogs.forEach(log -> log.write(RunContext.Purpose.REJECTS));
+        }
+    }
+
+    RunReport succeed() {
+        release();
+        RunReport report = accounts.report(files.bytesSpooled());
+        log("Ended: " + report.rowsRead() + " rows read, " + report.rowsWritten() + " written and "
+                + report.rowsRejected() + " rejected in " + report.elapsed().toMillis() + " ms");
+        events.tell(listener -> listener.ended(report));
+        return report;
+    }
+
+    /** Ends the run and returns the exception to throw. An Error is thrown from here, as it is. */
+    EtlException fail(Throwable failure, String outcome) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            String message = messageOf(failure);
+            if (interrupted && !message.contains("interrupted")) {
+                message = "The run was interrupted. " + message;
+            }
+            message += outcome + rescueRejects();
+            release();
+            EtlException error = new EtlException(message, causeOf(failure), accounts.report(files.bytesSpooled()));
+            Arrays.stream(failure.getSuppressed()).forEach(error::addSuppressed);
+            // The message may quote data, so it goes to the caller and not to the log.
+            log("Failed after reading " + accounts.rowsRead() + " rows");
+            events.tell(listener -> listener.failed(error));
+            if (failure instanceof Error fatal) {
+                throw fatal;
+            }
+            return error;
+        } finally {
+            release();
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static Throwable causeOf(Throwable failure) {
+        return failure instanceof EtlException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+
+    private String rescueRejects() {
+        StringBuilder problems = new StringBuilder();
+        for (RejectLog log : mode == Mode.REAL ? rejectLogs : List.<RejectLog>of()) {
+            try {
+                log.write(RunContext.Purpose.REJECTS_AFTER_FAILURE);
+            } catch (RuntimeException e) {
+                problems.append(' ').append(messageOf(e));
+            }
+        }
+        return problems.toString();
+    }
+
+    private void keepBadRow(String step, BadRow row) {
+        if (keptBadRows.size() < MOST_BAD_ROWS_KEPT) {
+            keptBadRows.add(row);
+        }
+    }
+
+    private void release() {
+        ended = true;
+        // Workers stop first, since their tasks may still be using the resources.
+        workers.close();
+        for (AutoCloseable resource = resources.poll(); resource != null; resource = resources.poll()) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                LOG.warn("Could not release a resource of the run", e);
+            }
+        }
+    }
+
+    private void log(String line) {
+        if (mode == Mode.REAL) {
+            LOG.info("{}", line);
+        }
+    }
+}

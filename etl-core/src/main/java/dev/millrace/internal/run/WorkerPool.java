@@ -1,0 +1,170 @@
+package dev.millrace.internal.run;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.memory.MemoryBudget;
+import dev.millrace.spi.Reservation;
+import dev.millrace.spi.Workers;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Helper threads beside the run's own, which works too while it waits. */
+final class WorkerPool implements Workers, AutoCloseable {
+    private static final int TASKS_AHEAD_PER_THREAD = 4;
+
+    private final int threads;
+    private final MemoryBudget budget;
+    private final BlockingQueue<FutureTask<?>> queue = new LinkedBlockingQueue<>();
+    private final List<Thread> helpers = new ArrayList<>();
+    private volatile boolean closed;
+
+    WorkerPool(int threads) {
+        this.threads = threads == 0 ? Runtime.getRuntime().availableProcessors() : threads;
+        this.budget = MemoryBudget.forReadAhead();
+    }
+
+    @Override
+    public int threads() {
+        return threads;
+    }
+
+    @Override
+    public <T> Iterator<T> inOrder(Iterator<? extends Task<T>> tasks) {
+        return new Results<>(tasks);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        queue.clear();
+        helpers.forEach(Thread::interrupt);
+        boolean interrupted = false;
+        for (Thread helper : helpers) {
+            while (helper.isAlive()) {
+                try {
+                    helper.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        }
+        budget.close();
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void offer(FutureTask<?> task) {
+        queue.add(task);
+        if (helpers.size() < threads - 1 && helpers.size() < queue.size()) {
+            Thread helper = new Thread(this::help, "millrace-worker-" + (helpers.size() + 1));
+            helper.setDaemon(true);
+            helpers.add(helper);
+            helper.start();
+        }
+    }
+
+    private void help() {
+        try {
+            while (!closed) {
+                queue.take().run();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private record Pending<T>(FutureTask<T> future, long bytes) {}
+
+    private final class Results<T> implements Iterator<T> {
+        private final Iterator<? extends Task<T>> tasks;
+        private final Deque<Pending<T>> pending = new ArrayDeque<>();
+        private final Reservation reservation = budget.reserve();
+        private long pendingBytes;
+        private boolean drained;
+
+        Results(Iterator<? extends Task<T>> tasks) {
+            this.tasks = tasks;
+        }
+
+        @Override
+        public boolean hasNext() {
+            while (!drained && (pending.isEmpty() || mayRunAhead())) {
+                takeTask();
+            }
+            if (pending.isEmpty()) {
+                reservation.close();
+            }
+            return !pending.isEmpty();
+        }
+
+        private boolean mayRunAhead() {
+            return threads > 1
+                    && pending.size() < threads * TASKS_AHEAD_PER_THREAD
+                    && reservation.tryResize(pendingBytes);
+        }
+
+        private void takeTask() {
+            Task<T> task;
+            try {
+                drained = !tasks.hasNext();
+                if (drained) {
+                    return;
+                }
+                task = tasks.next();
+            } catch (RuntimeException e) {
+                drained = true;
+                task = () -> {
+                    throw e;
+                };
+            }
+            FutureTask<T> future = new FutureTask<>(task::run);
+            if (!pending.isEmpty()) {
+                offer(future);
+            }
+            pendingBytes += task.bytes();
+            pending.add(new Pending<>(future, task.bytes()));
+        }
+
+        @Override
+        public T next() {
+            if (!hasNext()) {
+                throw new NoSuchElementException();
+            }
+            Pending<T> head = pending.remove();
+            pendingBytes -= head.bytes();
+            queue.remove(head.future());
+            // Running a task that a helper has begun does nothing.
+            head.future().run();
+            while (!head.future().isDone()) {
+                FutureTask<?> other = queue.poll();
+                if (other == null) {
+                    break;
+                }
+                other.run();
+            }
+            return await(head.future());
+        }
+
+        private T await(FutureTask<T> future) {
+            try {
+                return future.get();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Run.interruption(e);
+            } catch (ExecutionException e) {
+                if (e.getCause() instanceof Error error) {
+                    throw error;
+                }
+                throw e.getCause() instanceof RuntimeException cause ? cause : new EtlException(e.toString(), e);
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.typing.Casts;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Rows;
+import java.util.List;
+
+public record Cast(String column, Type type) implements Step {
+    @Override
+    public String name() {
+        return Step.call("cast", List.of(column, type));
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        int index = input.schema().indexOf(column);
+        Column from = input.schema().column(index);
+        Column to = from.type() == type && !from.inference().vacant() ? from : Column.of(from.name(), type);
+        Demand.Use use = type == Type.TEXT ? Demand.Use.SPELLING : Demand.Use.VALUE;
+        // The user has said what the column is, so from here on it has no other spelling.
+        return Placement.of(input.schema(), to)
+                .compute(
+                        input,
+                        index,
+                        use,
+                        context,
+                        (values, faults) -> Casts.cast(values, from, to, faults).withSpelling(null));
+    }
+}

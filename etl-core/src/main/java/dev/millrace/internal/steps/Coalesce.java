@@ -1,0 +1,53 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+public record Coalesce(List<String> columns, String target) implements Step {
+    @Override
+    public String name() {
+        return Step.call("coalesce", columns);
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        Schema schema = input.schema();
+        int[] present = columns.stream()
+                .flatMapToInt(name -> schema.find(name).stream())
+                .distinct()
+                .toArray();
+        int[] inputs = present.length > 0 ? present : new int[] {schema.indexOf(columns.get(0))};
+        List<String> absent =
+                columns.stream().filter(name -> schema.find(name).isEmpty()).toList();
+        if (!absent.isEmpty()) {
+            context.note(name() + " found no " + Messages.quoteAll(absent) + ".");
+        }
+        int place = Arrays.stream(inputs).min().orElseThrow();
+        Merged merged = Merged.of(schema, inputs, target);
+        List<Column> withResult = new ArrayList<>(schema.columns());
+        withResult.set(place, merged.common());
+        int[] kept = Projection.allExcept(
+                schema, Arrays.stream(inputs).filter(column -> column != place).toArray());
+        Schema output = Schema.of(Arrays.stream(kept).mapToObj(withResult::get).toList());
+        return Rows.of(output, demand -> {
+            Demand passing = Projection.demandOf(schema, kept, demand);
+            return input.read(merged.demand(passing, passing.use(place))).map(batch -> {
+                RowFaults faults = new RowFaults();
+                Vector result =
+                        Merged.firstPresent(merged.widen(batch, passing.needsSpelling(place), faults), batch.size());
+                return faults.reject(
+                        context, schema, batch, Projection.choose(batch.withColumn(place, result), kept, demand));
+            });
+        });
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.NameTest;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.typing.CommonType;
+import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the named columns, or those that pass the test, or else all that are of the value's kind. */
+public record FillNull(
+        Object value, List<String> columns, @Nullable NameTest test) implements Step {
+    @Override
+    public String name() {
+        return Step.call(
+                "fillNull",
+                Stream.concat(Stream.of(PlainText.of(value)), columns.stream()).toList());
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        Schema schema = input.schema();
+        int[] filled = columns.isEmpty()
+                ? IntStream.range(0, schema.size())
+                        .filter(column -> isChosen(schema.column(column)))
+                        .toArray()
+                : Projection.indexesOf(schema, columns);
+        List<Column> widened = new ArrayList<>(schema.columns());
+        Arrays.stream(filled).forEach(column -> widened.set(column, holdingValue(schema.column(column))));
+        int[] toText = Arrays.stream(filled)
+                .filter(column -> widened.get(column).type() == Type.TEXT)
+                .toArray();
+        return Rows.of(Schema.of(widened), demand -> {
+            Demand needed = demand.and(
+                    Demand.Use.SPELLING,
+                    Arrays.stream(toText).filter(demand::needs).toArray());
+            return input.read(needed).map(batch -> {
+                RowFaults faults = new RowFaults();
+                @Nullable Vector[] vectors = batch.columns(batch.width());
+                for (int column : filled) {
+                    vectors[column] = demand.needs(column)
+                            ? fill(
+                                    batch.column(column),
+                                    schema.column(column),
+                                    widened.get(column),
+                                    demand.needsSpelling(column),
+                                    faults)
+                            : null;
+                }
+                return faults.reject(context, schema, batch, batch.withColumns(vectors));
+            });
+        });
+    }
+
+    private boolean isChosen(Column column) {
+        Type type = JavaValues.typeOf(value);
+        return test != null
+                ? test.test(column.name())
+                : column.type() == type || (column.type().isNumeric() && type.isNumeric());
+    }
+
+    /** A column keeps its type if the value is one of that type too; otherwise it widens, as in a union. */
+    private Column holdingValue(Column column) {
+        Column own = Column.of(column.name(), JavaValues.typeOf(value));
+        if (column.inference().vacant()) {
+            return own;
+        }
+        try {
+            Object converted = JavaValues.forColumn(value, column);
+            boolean sameKind = value instanceof Number && column.type().isNumeric();
+            if (converted != null && (sameKind || PlainText.of(converted).equals(PlainText.of(value)))) {
+                return column;
+            }
+            return CommonType.of(column, own);
+        } catch (BadValueException e) {
+            return CommonType.of(column, own);
+        }
+    }
+
+    private Vector fill(Vector values, Column from, Column to, boolean keepSpelling, RowFaults faults) {
+        Vector widened = CommonType.widen(values, from, to, keepSpelling, faults);
+        if (!values.mayHaveNulls() && !widened.mayHaveNulls()) {
+            return widened;
+        }
+        VectorBuilder one = new VectorBuilder(to.type(), 1);
+        one.append(JavaValues.forColumn(value, to));
+        Vector filler = one.build();
+        VectorBuilder result = new VectorBuilder(to.type(), values.size());
+        for (int row = 0; row < values.size(); row++) {
+            boolean missing = values.isNull(row) || widened.isNull(row);
+            result.appendFrom(missing ? filler : widened, missing ? 0 : row);
+        }
+        return result.build();
+    }
+}

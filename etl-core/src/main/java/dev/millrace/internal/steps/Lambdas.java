@@ -1,0 +1,37 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.EtlException;
+import dev.millrace.Record;
+import dev.millrace.Schema;
+import dev.millrace.internal.records.BatchRecord;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.RunContext;
+
+/** Calls a user's lambda on each row, and turns what it throws into a bad row. */
+final class Lambdas {
+    private Lambdas() {}
+
+    interface RowAction {
+        void accept(Record record, int row);
+    }
+
+    static void forEachRow(
+            String step, Schema schema, Batch batch, RowFaults faults, RunContext context, RowAction action) {
+        for (int row = 0; row < batch.size() && (faults.isEmpty() || context.keepsBadRows()); row++) {
+            context.checkInterrupt();
+            try {
+                action.accept(new BatchRecord(schema, batch, row), row);
+            } catch (BadValueException e) {
+                faults.add(row, e.column(), e.reason(), e);
+            } catch (EtlException e) {
+                // A misspelt column, say: every row would fail, and rejects must not hide it.
+                throw new EtlException(batch.origins().get(row) + ", " + step + ": " + e.getMessage(), e);
+            } catch (RuntimeException e) {
+                context.checkInterrupt();
+                faults.add(row, null, step + " threw " + e, e);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Rows;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+public record Limit(long rows) implements Step {
+    public Limit {
+        if (rows < 0) {
+            throw new EtlException("limit(" + rows + ") needs 0 or more rows.");
+        }
+    }
+
+    @Override
+    public String name() {
+        return "limit(" + rows + ")";
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        return Rows.of(input.schema(), demand -> new BatchStream() {
+            private final BatchStream batches = input.read(demand);
+            private long left = rows;
+
+            @Override
+            public @Nullable Batch next() {
+                Batch batch = left == 0 ? null : batches.next();
+                if (batch == null) {
+                    return null;
+                }
+                int kept = (int) Math.min(left, batch.size());
+                left -= kept;
+                context.filtered((long) batch.size() - kept);
+                return batch.filter(IntStream.range(0, kept).toArray(), kept);
+            }
+        });
+    }
+}

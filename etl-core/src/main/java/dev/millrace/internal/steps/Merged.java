@@ -1,0 +1,52 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.typing.CommonType;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.util.Arrays;
+import java.util.List;
+
+/** Several columns seen as one, of the type that holds them all. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Merged(Schema input, int[] columns, Column common) {
+    static Merged of(Schema input, int[] columns, String name) {
+        Column common = Arrays.stream(columns)
+                .mapToObj(input::column)
+                .reduce(CommonType::of)
+                .orElseThrow();
+        return new Merged(input, columns, common.withName(name));
+    }
+
+    /** Adds what the merged columns must give to what the others must. */
+    Demand demand(Demand passing, Demand.Use ofResult) {
+        return passing.and(
+                common.type() == Type.TEXT || ofResult == Demand.Use.SPELLING ? Demand.Use.SPELLING : Demand.Use.VALUE,
+                columns);
+    }
+
+    List<Vector> widen(Batch batch, boolean keepSpelling, RowFaults faults) {
+        return Arrays.stream(columns)
+                .mapToObj(column ->
+                        CommonType.widen(batch.column(column), input.column(column), common, keepSpelling, faults))
+                .toList();
+    }
+
+    /** Takes from each row the first value that is not null. */
+    static Vector firstPresent(List<Vector> candidates, int rows) {
+        VectorBuilder result = new VectorBuilder(candidates.get(0).type(), rows);
+        for (int row = 0; row < rows; row++) {
+            int chosen = 0;
+            while (chosen < candidates.size() && candidates.get(chosen).isNull(row)) {
+                chosen++;
+            }
+            result.appendFrom(candidates.get(chosen % candidates.size()), row);
+        }
+        return result.build();
+    }
+}

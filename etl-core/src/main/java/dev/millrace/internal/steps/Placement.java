@@ -1,0 +1,47 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Where a computed column goes: in place of the column that its name finds, or else at the end. */
+record Placement(Schema input, Schema output, int index) {
+    static Placement of(Schema input, Column column) {
+        List<Column> columns = new ArrayList<>(input.columns());
+        int index = input.find(column.name()).orElse(columns.size());
+        if (index == columns.size()) {
+            columns.add(column);
+        } else {
+            columns.set(index, column.withName(columns.get(index).name()));
+        }
+        return new Placement(input, Schema.of(columns), index);
+    }
+
+    Column column() {
+        return output.column(index);
+    }
+
+    /** What the input must give for the columns that only pass through. */
+    Demand passing(Demand demand) {
+        return Demand.of(input.size(), column -> column == index ? Demand.Use.NONE : demand.use(column));
+    }
+
+    /** Returns rows whose column is computed from the vector of one input column. */
+    Rows compute(
+            Rows rows, int from, Demand.Use use, RunContext context, BiFunction<Vector, RowFaults, Vector> function) {
+        return Rows.of(
+                output,
+                demand -> rows.read(passing(demand).and(use, from)).map(batch -> {
+                    RowFaults faults = new RowFaults();
+                    Vector result = function.apply(batch.column(from), faults);
+                    return faults.reject(context, input, batch, batch.withColumn(index, result));
+                }));
+    }
+}

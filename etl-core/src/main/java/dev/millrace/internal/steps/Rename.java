@@ -1,0 +1,21 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Rows;
+import java.util.List;
+
+public record Rename(String from, String to) implements Step {
+    @Override
+    public String name() {
+        return Step.call("rename", List.of(from, to));
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        int renamed = input.schema().indexOf(from);
+        return Projection.renaming(
+                input,
+                column -> column == renamed ? to : input.schema().column(column).name());
+    }
+}

@@ -1,0 +1,18 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Rows;
+import java.util.List;
+
+public record Select(List<String> columns) implements Step {
+    @Override
+    public String name() {
+        return Step.call("select", columns);
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        return Projection.of(input, Projection.indexesOf(input.schema(), columns));
+    }
+}

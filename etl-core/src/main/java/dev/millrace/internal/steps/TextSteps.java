@@ -1,0 +1,113 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.text.Messages;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that are a {@link MapText} with a particular mapping. */
+public final class TextSteps {
+    private TextSteps() {}
+
+    /** Also removes no-break spaces, which spreadsheets and web pages leave and {@code strip()} keeps. */
+    public static String trim(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && isSpace(text.charAt(start))) {
+            start++;
+        }
+        while (start < end && isSpace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    private static boolean isSpace(char character) {
+        return Character.isWhitespace(character) || Character.isSpaceChar(character);
+    }
+
+    public static Step extract(String column, String regex, String target) {
+        Pattern pattern = compile(regex);
+        return new MapText(Step.call("extract", List.of(column, regex)), column, Column.of(target, Type.TEXT), text -> {
+            Matcher match = pattern.matcher(text);
+            return match.find() ? match.group(Math.min(1, match.groupCount())) : null;
+        });
+    }
+
+    public static Step replace(String column, String regex, String replacement) {
+        Pattern pattern = compile(regex);
+        String name = Step.call("replaceAll", List.of(column, regex));
+        return new MapText(name, column, Column.of(column, Type.TEXT), text -> {
+            try {
+                return pattern.matcher(text).replaceAll(replacement);
+            } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                throw new EtlException(
+                        name + " cannot use the replacement " + Messages.quote(replacement) + ": " + e.getMessage()
+                                + ". Write \\$ for a dollar sign.",
+                        e);
+            }
+        });
+    }
+
+    public static Step mapValues(String column, Map<String, ? extends @Nullable String> replacements) {
+        Map<String, @Nullable String> copy = new HashMap<>(replacements);
+        return new MapText(
+                Step.call("mapValues", List.of(column)),
+                column,
+                Column.of(column, Type.TEXT),
+                text -> copy.getOrDefault(text, text));
+    }
+
+    public static Step split(String column, String separator) {
+        Pattern pattern = literal(separator);
+        return new MapText(
+                Step.call("split", List.of(column)),
+                column,
+                Column.of(column, Type.JSON),
+                text -> text.isBlank() ? List.of() : parts(pattern, text, -1));
+    }
+
+    /** The last part takes the rest, so that nothing is lost. */
+    static Step splitPart(String column, String separator, String target, int part, int parts) {
+        Pattern pattern = literal(separator);
+        return new MapText("split", column, Column.of(target, Type.TEXT), text -> {
+            List<String> pieces = parts(pattern, text, parts);
+            return part < pieces.size() ? pieces.get(part) : null;
+        });
+    }
+
+    public static Step parseDate(String column, String pattern) {
+        DatePattern dates = new DatePattern(pattern);
+        return new MapText(
+                Step.call("parseDate", List.of(column, pattern)), column, Column.of(column, dates.type()), dates);
+    }
+
+    private static List<String> parts(Pattern separator, String text, int most) {
+        return Arrays.stream(separator.split(text, most)).map(String::strip).toList();
+    }
+
+    private static Pattern literal(String separator) {
+        if (separator.isEmpty()) {
+            throw new EtlException("split(...) needs a separator that is not empty.");
+        }
+        return Pattern.compile(separator, Pattern.LITERAL);
+    }
+
+    private static Pattern compile(String regex) {
+        try {
+            return Pattern.compile(regex);
+        } catch (PatternSyntaxException e) {
+            throw new EtlException(
+                    Messages.quote(regex) + " is not a regular expression: " + e.getDescription() + ".", e);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.internal.steps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.BatchBuilder;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Turns some columns of each row into one row each, with the column's name and its value. */
+public record UnpivotColumns(List<String> columns, String nameColumn, String valueColumn) implements Step {
+    @Override
+    public String name() {
+        return Step.call("unpivot", columns);
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        Schema schema = input.schema();
+        Merged merged = Merged.of(schema, Projection.indexesOf(schema, columns), valueColumn);
+        int[] kept = Projection.allExcept(schema, merged.columns());
+        List<Column> outputs =
+                new ArrayList<>(Arrays.stream(kept).mapToObj(schema::column).toList());
+        outputs.addAll(List.of(Column.of(nameColumn, Type.TEXT), merged.common()));
+        Schema output = Schema.of(outputs);
+        int valuePlace = kept.length + 1;
+        return Rows.of(output, demand -> {
+            Demand needed = merged.demand(Projection.demandOf(schema, kept, demand), demand.use(valuePlace));
+            // Each batch is widened once, with the values put after the input's own columns.
+            RowCursor cursor = new RowCursor(input.read(needed).map(batch -> {
+                RowFaults faults = new RowFaults();
+                List<Vector> values = merged.widen(batch, demand.needsSpelling(valuePlace), faults);
+                @Nullable Vector[] all = batch.columns(schema.size() + values.size());
+                System.arraycopy(values.toArray(Vector[]::new), 0, all, schema.size(), values.size());
+                return faults.reject(context, schema, batch, batch.withColumns(all));
+            }));
+            return expand(
+                    cursor,
+                    merged,
+                    kept,
+                    new BatchBuilder(output, demand.and(Demand.Use.VALUE, kept.length, valuePlace)),
+                    demand);
+        });
+    }
+
+    private static BatchStream expand(
+            RowCursor cursor, Merged merged, int[] kept, BatchBuilder builder, Demand demand) {
+        Schema schema = merged.input();
+        byte[][] names = Arrays.stream(merged.columns())
+                .mapToObj(column -> schema.column(column).name().getBytes(UTF_8))
+                .toArray(byte[][]::new);
+        AtomicLong made = new AtomicLong();
+        return builder.stream(() -> {
+            int part = (int) (made.getAndIncrement() % names.length);
+            if (part == 0 && !cursor.advance()) {
+                return false;
+            }
+            for (int place = 0; place < kept.length; place++) {
+                if (demand.needs(place)) {
+                    cursor.copy(kept[place], builder.column(place));
+                }
+            }
+            builder.column(kept.length).appendBytes(names[part], 0, names[part].length);
+            cursor.copy(schema.size() + part, builder.column(kept.length + 1));
+            cursor.endRow(builder);
+            return true;
+        });
+    }
+}

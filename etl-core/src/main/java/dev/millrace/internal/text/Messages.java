@@ -1,0 +1,57 @@
+package dev.millrace.internal.text;
+
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces that error messages share. */
+public final class Messages {
+    private static final int LONGEST_VALUE = 80;
+    private static final int LONGEST_LIST = 20;
+
+    private Messages() {}
+
+    /** A user's value in quotes, on one line and cut to a readable length. */
+    public static String quote(String value) {
+        return '"' + oneLine(value, LONGEST_VALUE) + '"';
+    }
+
+    public static String quoteAll(Collection<String> values) {
+        String shown = values.stream().limit(LONGEST_LIST).map(Messages::quote).collect(Collectors.joining(", "));
+        return values.size() > LONGEST_LIST ? shown + " and " + (values.size() - LONGEST_LIST) + " more" : shown;
+    }
+
+    /** Escapes control characters, so that data cannot forge a log line or steer a terminal. */
+    public static String oneLine(String value, int longest) {
+        StringBuilder line = new StringBuilder();
+        int index = 0;
+        for (int shown = 0; index < value.length() && shown < longest; shown++) {
+            int character = value.codePointAt(index);
+            index += Character.charCount(character);
+            switch (character) {
+                case '\n' -> line.append("\\n");
+                case '\r' -> line.append("\\r");
+                case '\t' -> line.append("\\t");
+                default -> {
+                    if (Character.isISOControl(character)) {
+                        line.append("\\u").append(HexFormat.of().toHexDigits((char) character));
+                    } else {
+                        line.appendCodePoint(character);
+                    }
+                }
+            }
+        }
+        return index < value.length() ? line + "..." : line.toString();
+    }
+
+    /** Ends a text with a full stop unless it has one. */
+    public static String sentence(String text) {
+        return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
+    }
+
+    /** A bad row as a sentence: its place, its column and the reason. */
+    public static String badRow(String origin, @Nullable String column, String reason) {
+        return origin + (column == null ? "" : ", column " + quote(column)) + ": " + sentence(reason);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.internal.text;
+
+import java.io.Serializable;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The one rule by which a name finds a column or a table. */
+public final class Names implements Serializable {
+    private static final int ABSENT = -1;
+    private static final int SEVERAL = -2;
+
+    private final List<String> names;
+    private final Map<String, Integer> exact = new HashMap<>();
+    private final Map<String, Integer> folded = new HashMap<>();
+
+    public Names(List<String> names) {
+        this.names = List.copyOf(names);
+        for (int index = 0; index < names.size(); index++) {
+            String name = names.get(index);
+            if (exact.put(name, index) != null) {
+                throw new NameException("Two columns are named " + Messages.quote(name) + ". Rename or drop one.");
+            }
+            folded.merge(fold(name), index, (first, second) -> SEVERAL);
+        }
+    }
+
+    /** What is left of a name without its case and surrounding spaces. */
+    public static String fold(String name) {
+        return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+
+    public List<String> list() {
+        return names;
+    }
+
+    /** Returns the position that a name finds, or -1. Several inexact matches are an error. */
+    public int find(String name) {
+        Integer index = exact.get(name);
+        if (index != null) {
+            return index;
+        }
+        String key = fold(name);
+        int loose = folded.getOrDefault(key, ABSENT);
+        if (loose == SEVERAL) {
+            List<String> matches =
+                    names.stream().filter(other -> fold(other).equals(key)).toList();
+            throw new NameException(
+                    Messages.quote(name) + " could mean any of " + Messages.quoteAll(matches) + ". Spell it exactly.");
+        }
+        return loose;
+    }
+
+    public int require(String name) {
+        int index = find(name);
+        if (index == ABSENT) {
+            throw new NameException("There is no column " + Messages.quote(name) + "." + suggestion(name)
+                    + (names.isEmpty() ? "" : " The columns are " + Messages.quoteAll(names) + "."));
+        }
+        return index;
+    }
+
+    /** Returns a sentence, with a space before it, that suggests the nearest name; empty if none is near. */
+    public String suggestion(String name) {
+        String wanted = fold(name);
+        String nearest = null;
+        int least = Math.max(2, wanted.length() / 2) + 1;
+        for (String candidate : names) {
+            int distance = editDistance(wanted, fold(candidate));
+            if (distance < least) {
+                least = distance;
+                nearest = candidate;
+            }
+        }
+        return nearest == null ? "" : " Did you mean " + Messages.quote(nearest) + "?";
+    }
+
+    private static int editDistance(String left, String right) {
+        int[] costs = IntStream.rangeClosed(0, right.length()).toArray();
+        for (int i = 0; i < left.length(); i++) {
+            int diagonal = costs[0]++;
+            for (int j = 0; j < right.length(); j++) {
+                int replaced = diagonal + (left.charAt(i) == right.charAt(j) ? 0 : 1);
+                diagonal = costs[j + 1];
+                costs[j + 1] = Math.min(replaced, Math.min(costs[j], diagonal) + 1);
+            }
+        }
+        return costs[right.length()];
+    }
+}

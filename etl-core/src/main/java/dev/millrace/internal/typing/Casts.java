@@ -1,0 +1,96 @@
+package dev.millrace.internal.typing;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.math.BigDecimal;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code cast} does to a whole vector. */
+public final class Casts {
+    private static final long[] POWERS_OF_TEN =
+            LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+    private static final int COMPACT_DIGITS = 18;
+    private static final long EXACT_IN_DOUBLE = 1L << 53;
+
+    private Casts() {}
+
+    /** Returns ten to a power from 0 to 18. */
+    public static long powerOfTen(int exponent) {
+        return POWERS_OF_TEN[exponent];
+    }
+
+    /**
+     * Converts the values of {@code from} to the type, and any precision and scale, of {@code to}. A value that would
+     * change becomes null and its row a fault. Conversion to text uses the vector's spelling, if it has one.
+     */
+    public static Vector cast(Vector values, Column from, Column to, RowFaults faults) {
+        if (from.type() == to.type() && (to.type() != Type.DECIMAL || holdsAll(to, from))) {
+            return values;
+        }
+        Vector spelling = values.spelling();
+        if (to.type() == Type.TEXT && spelling != null) {
+            return spelling;
+        }
+        VectorBuilder result = new VectorBuilder(to.type(), values.size());
+        boolean exactNumbers = from.type() == Type.INTEGER || from.type() == Type.DECIMAL;
+        for (int row = 0; row < values.size(); row++) {
+            if (values.isNull(row)) {
+                result.appendNull();
+            } else if (!exactNumbers || !appendCompact(values, row, to, result)) {
+                try {
+                    result.append(convert(Objects.requireNonNull(values.get(row)), from, to));
+                } catch (BadValueException e) {
+                    faults.add(row, from.name(), e.reason());
+                    result.appendNull();
+                }
+            }
+        }
+        return result.build();
+    }
+
+    private static boolean holdsAll(Column to, Column from) {
+        return to.scale().isEmpty()
+                || (to.scale().equals(from.scale())
+                        && to.precision().orElse(Integer.MAX_VALUE)
+                                >= from.precision().orElse(Integer.MAX_VALUE));
+    }
+
+    private static @Nullable Object convert(Object value, Column from, Column to) {
+        Object converted =
+                Conversions.convert(value, from.type(), from.inference().format(), to.type());
+        return to.type() == Type.DECIMAL && converted != null ? Conversions.fit((BigDecimal) converted, to) : converted;
+    }
+
+    /** Converts between numbers with no object, where that is plainly exact. */
+    private static boolean appendCompact(Vector values, int row, Column to, VectorBuilder result) {
+        int scale = values.type() == Type.DECIMAL ? values.scale(row) : 0;
+        long unscaled = values.getLong(row);
+        if (!values.isCompact(row) || scale > COMPACT_DIGITS || unscaled == Long.MIN_VALUE) {
+            return false;
+        }
+        if (to.type() == Type.FLOAT && Math.abs(unscaled) <= EXACT_IN_DOUBLE) {
+            // Both operands are exact doubles, so the quotient is the nearest double.
+            result.appendDouble((double) unscaled / POWERS_OF_TEN[scale]);
+            return true;
+        }
+        if (to.type() == Type.INTEGER && unscaled % POWERS_OF_TEN[scale] == 0) {
+            result.appendLong(unscaled / POWERS_OF_TEN[scale]);
+            return true;
+        }
+        if (to.type() == Type.DECIMAL) {
+            int added = to.scale().orElse(scale) - scale;
+            int room = Math.min(COMPACT_DIGITS, to.precision().orElse(COMPACT_DIGITS)) - added;
+            if (added >= 0 && room >= 0 && Math.abs(unscaled) < POWERS_OF_TEN[room]) {
+                result.appendPair(unscaled * POWERS_OF_TEN[added], scale + added);
+                return true;
+            }
+        }
+        return false;
+    }
+}

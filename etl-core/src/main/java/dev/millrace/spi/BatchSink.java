@@ -1,0 +1,16 @@
+package dev.millrace.spi;
+
+import dev.millrace.Schema;
+import dev.millrace.Sink;
+import dev.millrace.internal.run.RecordBatcher;
+
+/** A sink that takes column batches. Its {@code toString()} names it in reports, so it shows no password. */
+public interface BatchSink extends Sink {
+    /** Looks at the target before any source is read. Called once in each run. */
+    BatchWriter open(RunContext context);
+
+    @Override
+    default Writer open(Schema schema) {
+        return RecordBatcher.open(this, schema);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.spi;
+
+import dev.millrace.Schema;
+import java.util.function.Function;
+
+/** A table in a run, whose columns are settled and whose rows have not been read. */
+public interface Rows {
+    /** Returns the columns. A source that found nothing, and is allowed to, has none. */
+    Schema schema();
+
+    /** Starts reading. Called at most once. Batches hold at least the demanded columns. */
+    BatchStream read(Demand demand);
+
+    /** Tells whether the columns were named up front, as by a CSV header, and not gathered from the rows' keys. */
+    default boolean hasHeader() {
+        return true;
+    }
+
+    /** Returns rows that a function reads. */
+    static Rows of(Schema schema, Function<Demand, BatchStream> reader) {
+        return new Rows() {
+            @Override
+            public Schema schema() {
+                return schema;
+            }
+
+            @Override
+            public BatchStream read(Demand demand) {
+                return reader.apply(demand);
+            }
+        };
+    }
+}

@@ -1,0 +1,31 @@
+/** The pipeline, its types, its steps and the engine that runs them. */
+module dev.millrace {
+    requires transitive org.jspecify;
+    requires org.slf4j;
+
+    exports dev.millrace;
+    exports dev.millrace.spi;
+    exports dev.millrace.internal.plan to
+            dev.millrace.formats,
+            dev.millrace.jdbc,
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.internal.text to
+            dev.millrace.formats,
+            dev.millrace.jdbc,
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.internal.typing to
+            dev.millrace.formats,
+            dev.millrace.jdbc,
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.internal.value to
+            dev.millrace.formats,
+            dev.millrace.jdbc,
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.internal.memory to
+            dev.millrace.formats,
+            dev.millrace.jdbc;
+}

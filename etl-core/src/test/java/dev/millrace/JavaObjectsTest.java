@@ -1,0 +1,102 @@
+package dev.millrace;
+
+import static dev.millrace.testing.Tables.row;
+import static dev.millrace.testing.Tables.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class JavaObjectsTest {
+    enum Fuel {
+        PETROL,
+        NATURAL_GAS
+    }
+
+    record Owner(String fullName, int since) {}
+
+    record Car(
+            String model,
+            int yearOfManufacture,
+            Fuel fuel,
+            LocalDate sold,
+            BigDecimal price,
+            UUID key,
+            List<Owner> owners) {}
+
+    record Year(short yearOfManufacture) {}
+
+    record Engine(String model, Fuel fuel) {}
+
+    @Test
+    void recordsGoBothWays() {
+        List<Car> cars = List.of(
+                new Car(
+                        "ritz",
+                        2014,
+                        Fuel.PETROL,
+                        null,
+                        new BigDecimal("5000.10"),
+                        new UUID(1, 2),
+                        List.of(new Owner("A", 2015))),
+                new Car(null, 2003, null, null, null, null, null));
+        Pipeline pipeline = Pipeline.from(Source.of(cars));
+
+        assertThat(pipeline.schema().column("sold").type()).isEqualTo(Type.DATE);
+        assertThat(pipeline.toList(Car.class)).isEqualTo(cars);
+        assertThat(pipeline.transform(Transforms.snakeCaseNames()).toList(Car.class))
+                .isEqualTo(cars);
+    }
+
+    @Test
+    void enumsAreMatchedLoosely() {
+        assertThat(table("model,fuel", row(800, "Natural gas")).toList(Engine.class))
+                .containsExactly(new Engine("800", Fuel.NATURAL_GAS));
+        assertThatThrownBy(() -> table("model,fuel", row("a", "coal")).toList(Engine.class))
+                .hasMessageContainingAll("line 1", "coal", "PETROL");
+    }
+
+    @Test
+    void aValueThatDoesNotFitItsComponentFails() {
+        assertThatThrownBy(() -> table("year_of_manufacture", row(70_000)).toList(Year.class))
+                .hasMessageContainingAll("70000", "short");
+        assertThatThrownBy(
+                        () -> table("year_of_manufacture", row((Object) null)).toList(Year.class))
+                .hasMessageContaining("null");
+        assertThatThrownBy(() -> table("year", row(1)).toList(Year.class)).hasMessageContaining("yearOfManufacture");
+    }
+
+    @Test
+    void typesAndKeysComeFromAllItems() {
+        List<Map<String, Object>> items = new ArrayList<>();
+        IntStream.range(0, 9_000).forEach(n -> items.add(Map.of("n", n, "real", 0.5)));
+        items.add(Map.of("n", "late", "real", Long.MAX_VALUE, "extra", true));
+
+        List<Record> rows = Pipeline.from(Source.of(items)).toList();
+
+        assertThat(rows.get(7)).hasToString("{\"n\":\"7\",\"real\":0.5,\"extra\":null}");
+        assertThat(rows.get(9_000)).hasToString("{\"n\":\"late\",\"real\":9223372036854775807,\"extra\":true}");
+    }
+
+    @Test
+    void gettersConvertAsCastDoes() {
+        Record record =
+                table("n,text,none", row(5, "2024-02-29", null)).toList().get(0);
+        assertThat(record.getString("n")).isEqualTo("5");
+        assertThat(record.getDouble("N")).isEqualTo(5.0);
+        assertThat(record.getDate("text")).isEqualTo(LocalDate.of(2024, 2, 29));
+        assertThat(record.getLong("none")).isNull();
+        assertThat(record.getList("n")).containsExactly(5L);
+        assertThat(record.getList("none")).isEmpty();
+        assertThatThrownBy(() -> record.getLong("text"))
+                .isInstanceOf(EtlException.class)
+                .hasMessageContainingAll("line 1", "\"text\"");
+    }
+}

@@ -1,0 +1,214 @@
+package dev.millrace;
+
+import static dev.millrace.Transforms.*;
+import static dev.millrace.testing.Tables.row;
+import static dev.millrace.testing.Tables.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.testing.ListSink;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RunTest {
+    private static final Schema NUMBERS = Schema.of(Column.of("n", Type.INTEGER));
+
+    private final AtomicInteger closed = new AtomicInteger();
+    private final Pipeline numbers = Pipeline.from(() -> RecordIterator.of(
+            NUMBERS,
+            LongStream.range(0, 10_000).mapToObj(n -> Record.of(NUMBERS, n)).onClose(closed::incrementAndGet)));
+    private final ListSink sink = new ListSink();
+
+    @Test
+    void everyRowIsAccountedFor() {
+        RunReport report =
+                numbers.transform(filter(r -> r.getLong("n") % 4 == 0)).load(sink);
+
+        assertThat(report.steps())
+                .containsExactly(
+                        new RunReport.StepFigures("source", 10_000, 10_000, 0, 0, Map.of()),
+                        new RunReport.StepFigures("filter", 10_000, 2_500, 7_500, 0, Map.of()),
+                        new RunReport.StepFigures("ListSink", 2_500, 2_500, 0, 0, Map.of()));
+        assertThat(report.toString()).contains("10,000 rows read, 2,500 written", "filter    10,000   2,500     7,500");
+        assertThat(report.toMap()).containsEntry("rowsWritten", 2_500L).containsKeys("files", "steps", "bytesSpilled");
+        assertThat(closed).hasValue(1);
+    }
+
+    @Test
+    void aUsersStepInheritsOrigins() {
+        Transform negate =
+                rows -> RecordIterator.of(NUMBERS, rows.stream().map(r -> Record.of(NUMBERS, -r.getLong("n"))));
+        Record record = numbers.transform(negate).toList().get(5_000);
+        assertThat(record.get("n")).isEqualTo(-5_000L);
+        assertThat(record.origin().line()).isEqualTo(5_001);
+    }
+
+    @Test
+    void aUsersStepCanCallABuiltInOne() {
+        Transform firstTwo = rows -> limit(2).apply(rows);
+        assertThat(numbers.transform(firstTwo).toList()).containsExactly(Record.of(NUMBERS, 0), Record.of(NUMBERS, 1));
+    }
+
+    @Test
+    void closingEarlyReleasesEverything(@TempDir Path folder) {
+        try (RecordIterator records =
+                numbers.transform(dropSparseColumns(1)).temporaryFolder(folder).records()) {
+            assertThat(records.next().get("n")).isEqualTo(0L);
+        }
+        assertThat(closed).hasValue(1);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void anInterruptAbortsAndLeavesTheFlagSet() {
+        ListSink rejects = new ListSink();
+        Pipeline interrupting = numbers.rejects(rejects, 5)
+                .transform(check("never", r -> r.getLong("n") != 0), filter(r -> {
+                    Thread.currentThread().interrupt();
+                    return true;
+                }));
+        assertThatThrownBy(() -> interrupting.load(sink))
+                .isInstanceOf(EtlException.class)
+                .hasMessageContaining("interrupted");
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(sink.calls).containsExactly("open", "abort");
+        assertThat(rejects.committed).hasSize(1);
+    }
+
+    @Test
+    void aListenerThatThrowsDoesNotBreakTheLoad() {
+        List<Progress> events = new ArrayList<>();
+        numbers.listener(new RunListener() {
+                    @Override
+                    public void progress(Progress progress) {
+                        events.add(progress);
+                        throw new IllegalStateException();
+                    }
+                })
+                .load(sink);
+        assertThat(sink.committed).hasSize(10_000);
+        assertThat(events.get(events.size() - 1).rowsWritten()).isEqualTo(10_000);
+    }
+
+    @Test
+    void theLogHasEachPhaseAndTheCauseOfAFailure(@TempDir Path folder) throws IOException {
+        Path log = folder.resolve("etl.log");
+        numbers.listener(RunLog.appendTo(log)).load(sink);
+        assertThatThrownBy(() -> numbers.transform(drop("m"))
+                        .listener(RunLog.appendTo(log))
+                        .load(sink))
+                .isInstanceOf(EtlException.class);
+
+        List<String> lines = Files.readAllLines(log);
+        assertThat(lines)
+                .allMatch(line -> line.matches("[^\t]+\t\\d\\d-[A-Z][a-z]{2}-\\d{4} \\d\\d:\\d\\d:\\d\\d:\\d{6}"));
+        assertThat(lines)
+                .map(line -> line.substring(0, line.indexOf('\t')))
+                .startsWith(
+                        "ETL Process Started",
+                        "Extract Phase Started",
+                        "Transform Phase Started",
+                        "Load Phase Started",
+                        "Extract Phase Ended",
+                        "Transform Phase Ended",
+                        "Load Phase Ended",
+                        "ETL Process Ended");
+        assertThat(lines.get(lines.size() - 1)).startsWith("ETL Process Failed: drop(m): There is no column \"m\"");
+    }
+
+    @Test
+    void aCacheReadsItsSourceOnce() {
+        CachedPipeline cached = numbers.cache();
+        try (cached) {
+            assertThat(cached.toList()).hasSize(10_000).isEqualTo(cached.toList());
+        }
+        assertThat(closed).hasValue(1);
+        assertThatThrownBy(cached::toList).hasMessageContaining("closed");
+    }
+
+    @Test
+    void everyTypeSurvivesTheSpool() {
+        Pipeline edges = table(
+                "b,i,d,f,t,day,time,ts,at,bytes,json",
+                row(
+                        true,
+                        Long.MIN_VALUE,
+                        new BigDecimal("-123456789012345678901234567890.5"),
+                        -0.0,
+                        "é".repeat(50_000),
+                        LocalDate.MIN,
+                        LocalTime.MAX,
+                        LocalDateTime.MAX,
+                        Instant.MIN,
+                        new byte[] {0, -1},
+                        Map.of("a", List.of(1))),
+                row(null, null, null, null, null, null, null, null, null, null, null),
+                row(
+                        false,
+                        Long.MAX_VALUE,
+                        new BigDecimal("0.10"),
+                        Double.NaN,
+                        "",
+                        LocalDate.MAX,
+                        LocalTime.MIN,
+                        LocalDateTime.MIN,
+                        Instant.MAX,
+                        new byte[0],
+                        "x"));
+        try (CachedPipeline cached = edges.cache()) {
+            assertThat(cached.toList()).isEqualTo(edges.toList());
+            assertThat(cached.toList().get(2).toMap())
+                    .containsEntry("i", Long.MAX_VALUE)
+                    .containsEntry("at", Instant.MAX);
+        }
+    }
+
+    @Test
+    void aTemporaryFolderThatCannotBeUsedIsNamed(@TempDir Path folder) {
+        assertThatThrownBy(() -> numbers.transform(dropSparseColumns(1))
+                        .temporaryFolder(folder.resolve("gone"))
+                        .load(sink))
+                .hasMessageContainingAll("gone", "temporaryFolder(...)");
+    }
+
+    @Test
+    void previewAlignsAndShowsTypes() {
+        assertThat(table("name,n", row("a\nb", 10), row(null, 2), row("c", 3)).preview(2))
+                .isEqualTo("""
+                name          n
+                TEXT    INTEGER
+                ------  -------
+                a\\nb         10
+                (null)        2
+                """);
+    }
+
+    @Test
+    void explainShowsWhatEachStepChanges() {
+        assertThat(table("id,price", row(1, 5), row(2, "ask"))
+                        .transform(cast("price", Type.DECIMAL), drop("id"))
+                        .explain())
+                .isEqualTo("""
+                read Source.of
+                  + id INTEGER
+                  + price TEXT, because of "ask" at Source.of, line 2
+                cast(price, DECIMAL)
+                  ~ price TEXT -> DECIMAL
+                drop(id)
+                  - id
+                """);
+    }
+}
