@@ -10,6 +10,7 @@
 
   <name>Millrace</name>
   <description>Loads messy files into SQL databases: correctly, all or nothing, in a small heap.</description>
+  <url>https://millrace.dev</url>
 
   <licenses>
     <license>
@@ -18,10 +19,22 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Millrace maintainers</name>
+    </developer>
+  </developers>
+
+  <scm>
+    <connection>scm:git:https://millrace.dev/millrace.git</connection>
+    <url>https://millrace.dev/millrace</url>
+  </scm>
+
   <modules>
     <module>etl-core</module>
     <module>etl-formats</module>
     <module>etl-jdbc</module>
+    <module>etl-bom</module>
   </modules>
 
   <properties>
@@ -32,6 +45,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- JavaLangClash: dev.millrace.Record is a fixed public name. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:JavaLangClash:OFF</errorprone.options>
+    <nullaway.options/>
     <argLine>-Xmx512m</argLine>
     <excludedGroups>slow</excludedGroups>
   </properties>
@@ -234,12 +248,25 @@
             </java>
           </configuration>
         </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the null checker run unless -Dquick is given. -->
+    <!-- Runs both examples on the sample data: see etl-examples. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+
+    <!-- The formatter, the linter, the null checker and Javadoc run unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -287,7 +314,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace</arg>
+                    <arg>${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace ${nullaway.options}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -298,6 +325,35 @@
                     <arg>${errorprone.options} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- A test requires a comment on each public member; "missing" would also require a tag for each parameter. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>
