@@ -1,0 +1,42 @@
+package dev.millrace.formats;
+
+import dev.millrace.formats.internal.output.CsvOutput;
+import dev.millrace.formats.internal.output.FileTarget;
+
+/** A sink that writes delimited text. A null is an empty cell, and empty text is {@code ""}. Immutable. */
+public final class CsvSink extends FileSink {
+    private final CsvOutput csv;
+
+    CsvSink(FileTarget target, CsvOutput csv) {
+        super(target, csv);
+        this.csv = csv;
+    }
+
+    /** Separates the cells with another ASCII character. */
+    public CsvSink delimiter(char delimiter) {
+        return new CsvSink(target, new CsvOutput(delimiter, csv.header(), csv.byteOrderMark(), csv.escapesFormulas()));
+    }
+
+    /** Leaves out the line of column names. */
+    public CsvSink noHeader() {
+        return new CsvSink(target, new CsvOutput(csv.delimiter(), false, csv.byteOrderMark(), csv.escapesFormulas()));
+    }
+
+    /** Starts the file with the mark by which Excel recognizes UTF-8. */
+    public CsvSink byteOrderMark() {
+        return new CsvSink(target, new CsvOutput(csv.delimiter(), csv.header(), true, csv.escapesFormulas()));
+    }
+
+    /**
+     * Writes all text as it is, for a file that only programs read. Otherwise text that a spreadsheet would run as a
+     * formula gets an apostrophe in front, which the report counts as {@code formulasEscaped}.
+     */
+    public CsvSink noFormulaEscape() {
+        return new CsvSink(target, new CsvOutput(csv.delimiter(), csv.header(), csv.byteOrderMark(), false));
+    }
+
+    @Override
+    public CsvSink allowEmpty() {
+        return new CsvSink(target.allowEmpty(), csv);
+    }
+}

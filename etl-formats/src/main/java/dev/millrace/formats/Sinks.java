@@ -1,0 +1,46 @@
+package dev.millrace.formats;
+
+import dev.millrace.formats.internal.output.CsvOutput;
+import dev.millrace.formats.internal.output.FileTarget;
+import dev.millrace.formats.internal.output.JsonOutput;
+import dev.millrace.formats.internal.output.OutputFormats;
+import dev.millrace.formats.internal.output.XmlOutput;
+import java.nio.file.Path;
+
+/**
+ * Sinks that write a file, in UTF-8, and compressed if its name ends in {@code .gz}. The rows go to a hidden file beside
+ * the target, which takes the target's place only when the load succeeds.
+ */
+public final class Sinks {
+    private Sinks() {}
+
+    /**
+     * Returns a sink for the format that the extension names: {@code .csv}, {@code .tsv}, {@code .txt}, {@code .json},
+     * {@code .jsonl}, {@code .ndjson} or {@code .xml}; {@code .xlsx} and {@code .parquet} with their modules.
+     */
+    public static FileSink path(Path file) {
+        FileTarget target = new FileTarget(file);
+        return new FileSink(target, OutputFormats.of(target));
+    }
+
+    /** Returns a sink for CSV with a header, separated by commas, or by tabs if the file is a {@code .tsv}. */
+    public static CsvSink csv(Path file) {
+        FileTarget target = new FileTarget(file);
+        return new CsvSink(target, CsvOutput.of(target));
+    }
+
+    /** Returns a sink for one JSON object on each line. */
+    public static FileSink jsonLines(Path file) {
+        return new FileSink(new FileTarget(file), JsonOutput.LINES);
+    }
+
+    /** Returns a sink for one JSON array of objects. */
+    public static FileSink json(Path file) {
+        return new FileSink(new FileTarget(file), JsonOutput.ARRAY);
+    }
+
+    /** Returns a sink for XML with a {@code <row>} for each row, and in it an element for each column. */
+    public static XmlSink xml(Path file) {
+        return new XmlSink(new FileTarget(file), XmlOutput.DEFAULT);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.millrace.formats;
+
+import dev.millrace.formats.internal.output.FileTarget;
+import dev.millrace.formats.internal.output.XmlOutput;
+
+/** A sink that writes XML. A row with a character that XML forbids is a bad row. Immutable. */
+public final class XmlSink extends FileSink {
+    private final XmlOutput xml;
+
+    XmlSink(FileTarget target, XmlOutput xml) {
+        super(target, xml);
+        this.xml = xml;
+    }
+
+    /** Names the root element and that of each row, which are otherwise {@code <rows>} and {@code <row>}. */
+    public XmlSink elements(String root, String row) {
+        return new XmlSink(target, new XmlOutput(root, row));
+    }
+
+    @Override
+    public XmlSink allowEmpty() {
+        return new XmlSink(target.allowEmpty(), xml);
+    }
+}

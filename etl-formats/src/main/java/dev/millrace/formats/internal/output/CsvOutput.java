@@ -1,0 +1,138 @@
+package dev.millrace.formats.internal.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+
+/** Delimited text in which a null is an empty cell and empty text is {@code ""}. */
+public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, boolean escapesFormulas)
+        implements OutputFormat {
+    /** The report's name for the number of cells that got an apostrophe. */
+    private static final String ESCAPED_FIGURE = "formulasEscaped";
+
+    /** A reader that detects the delimiter may weigh any of these, so text that has one is always quoted. */
+    private static final String ALWAYS_QUOTED = ",;\t|\"\r\n";
+
+    private static final CSVFormat QUOTING =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+
+    public CsvOutput {
+        if (delimiter > '~' || Character.isLetterOrDigit(delimiter) || "\"\r\n.-+:".indexOf(delimiter) >= 0) {
+            throw new EtlException(Messages.quote(String.valueOf(delimiter))
+                    + " cannot be the delimiter: use an ASCII character that is no part of a number or a date.");
+        }
+    }
+
+    public static CsvOutput of(FileTarget target) {
+        return new CsvOutput(target.extension().equals("tsv") ? '\t' : ',', true, false, true);
+    }
+
+    @Override
+    public Encoder open(Schema schema, OutputStream out, RunContext context) {
+        return new CsvEncoder(schema, out, context);
+    }
+
+    private final class CsvEncoder extends TextEncoder {
+        private final RunContext context;
+        private final boolean[] needsQuotes = new boolean[256];
+        private long escaped;
+
+        CsvEncoder(Schema schema, OutputStream out, RunContext context) {
+            super(out);
+            this.context = context;
+            (ALWAYS_QUOTED + delimiter).chars().forEach(character -> needsQuotes[character] = true);
+            if (byteOrderMark) {
+                text.append("\uFEFF");
+            }
+            for (int column = 0; header && column < schema.size(); column++) {
+                appendText(schema.column(column).name());
+                text.appendAscii(column == schema.size() - 1 ? '\n' : delimiter);
+            }
+        }
+
+        @Override
+        void appendRow(Vector[] columns, int row) {
+            for (int column = 0; column < columns.length; column++) {
+                if (!columns[column].isNull(row)) {
+                    appendCell(columns[column], row);
+                }
+                text.appendAscii(column == columns.length - 1 ? '\n' : delimiter);
+            }
+        }
+
+        @Override
+        void appendEnd() {
+            if (escaped > 0) {
+                context.count(ESCAPED_FIGURE, escaped);
+                context.note(
+                        "An apostrophe was put before " + escaped + (escaped == 1 ? " cell" : " cells")
+                                + " that a spreadsheet would run as a formula. Sinks.csv(path).noFormulaEscape() turns this off.");
+            }
+        }
+
+        private void appendCell(Vector vector, int row) {
+            Type type = vector.type();
+            if (type == Type.BYTES) {
+                appendText(PlainText.of(Objects.requireNonNull(vector.get(row))));
+            } else if ((type == Type.TEXT || type == Type.JSON)
+                    && !isPlain(vector.bytes(), vector.start(row), vector.end(row))) {
+                appendText(vector.getString(row));
+            } else {
+                text.appendValue(vector, row);
+            }
+        }
+
+        /** Tells, without decoding them, that the bytes need neither quotes nor an escape. */
+        private boolean isPlain(byte[] bytes, int start, int end) {
+            return start < end
+                    && Character.isLetterOrDigit(Math.max(0, bytes[start]))
+                    && bytes[end - 1] > ' '
+                    && !hasSpecial(bytes, start, end);
+        }
+
+        private boolean hasSpecial(byte[] bytes, int start, int end) {
+            for (int at = start; at < end; at++) {
+                if (needsQuotes[bytes[at] & 0xFF]) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private void appendText(String value) {
+            String cell = value;
+            if (escapesFormulas && Formulas.isFormula(value)) {
+                cell = "'" + value;
+                escaped++;
+            }
+            byte[] bytes = cell.getBytes(UTF_8);
+            boolean quoted = cell.isEmpty()
+                    || Formulas.isBlank(cell.charAt(0))
+                    || Formulas.isBlank(cell.charAt(cell.length() - 1))
+                    || hasSpecial(bytes, 0, bytes.length);
+            text.append(quoted ? quote(cell).getBytes(UTF_8) : bytes);
+        }
+    }
+
+    private static String quote(String cell) {
+        StringBuilder quoted = new StringBuilder(cell.length() + 2);
+        try {
+            QUOTING.print(cell, quoted, true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return quoted.toString();
+    }
+}

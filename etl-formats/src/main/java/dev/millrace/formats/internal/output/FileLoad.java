@@ -1,0 +1,118 @@
+package dev.millrace.formats.internal.output;
+
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.RunContext;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** One load into a file. A dry run encodes the rows, to find those that do not fit, and touches nothing. */
+final class FileLoad implements BatchWriter {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    private final FileTarget target;
+    private final OutputFormat format;
+    private final RunContext context;
+    private OutputStream out = OutputStream.nullOutputStream();
+    private OutputFormat.@Nullable Encoder encoder;
+    private @Nullable StagedFile file;
+    private long rows;
+
+    FileLoad(FileTarget target, OutputFormat format, RunContext context) {
+        this.target = target;
+        this.format = format;
+        this.context = context;
+    }
+
+    @Override
+    public boolean needsDecimalSizes(Schema schema) {
+        return format.needsDecimalSizes();
+    }
+
+    @Override
+    public void begin(Schema schema) {
+        try {
+            if (context.purpose() == RunContext.Purpose.DRY_RUN) {
+                context.plan((Files.exists(target.path()) ? "replace the file " : "create the file ") + target);
+            } else {
+                file = new StagedFile(target.path());
+                OutputStream bytes = CloseShieldOutputStream.wrap(file.stream());
+                out = new BufferedOutputStream(
+                        target.isGzip() ? new GZIPOutputStream(bytes, BUFFER_BYTES) : bytes, BUFFER_BYTES);
+            }
+            encoder = format.open(schema, CloseShieldOutputStream.wrap(out), context);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void write(Batch batch) {
+        try {
+            rows += Objects.requireNonNull(encoder).write(batch);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void prepare() {
+        StagedFile staged = Objects.requireNonNull(file);
+        try {
+            Objects.requireNonNull(encoder).finish();
+            out.close();
+            boolean guarded = context.purpose() == RunContext.Purpose.LOAD && !target.allowsEmpty();
+            if (rows == 0 && guarded && staged.wouldChangeTarget()) {
+                throw new EtlException("There are no rows to replace " + target
+                        + " with. If an empty file is right, say allowEmpty() on the sink.");
+            }
+            staged.seal();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public void commit() {
+        try {
+            Objects.requireNonNull(file).publish();
+        } catch (IOException e) {
+            throw new EtlException(target + " cannot be replaced, and is as it was: " + reason(e) + ".", e);
+        }
+    }
+
+    @Override
+    public void abort() {
+        try {
+            if (file != null) {
+                file.discard();
+            }
+        } catch (IOException e) {
+            throw new EtlException("The unfinished copy of " + target + " cannot be deleted: " + reason(e) + ".", e);
+        }
+    }
+
+    private EtlException failure(IOException e) {
+        context.checkInterrupt();
+        return new EtlException(target + " cannot be written: " + reason(e) + ".", e);
+    }
+
+    private static String reason(IOException e) {
+        if (e instanceof AccessDeniedException) {
+            return "permission denied, or another program has it open";
+        }
+        return e instanceof NoSuchFileException
+                ? "its folder does not exist"
+                : Objects.requireNonNullElse(e.getMessage(), e.toString());
+    }
+}

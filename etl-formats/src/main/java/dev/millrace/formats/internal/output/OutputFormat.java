@@ -1,0 +1,28 @@
+package dev.millrace.formats.internal.output;
+
+import dev.millrace.Schema;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.RunContext;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** A way to lay rows out in a file. */
+@FunctionalInterface
+public interface OutputFormat {
+    /** Starts a file. The stream is buffered, and is closed by the caller. */
+    Encoder open(Schema schema, OutputStream out, RunContext context) throws IOException;
+
+    /** Tells whether the file states the precision and scale of each decimal column before its rows. */
+    default boolean needsDecimalSizes() {
+        return false;
+    }
+
+    /** One file being written. After a failure it is just dropped, so it holds nothing but memory. */
+    interface Encoder {
+        /** Writes the rows, rejecting those that the format cannot hold, and returns how many it wrote. */
+        int write(Batch batch) throws IOException;
+
+        /** Writes what follows the last row. */
+        void finish() throws IOException;
+    }
+}

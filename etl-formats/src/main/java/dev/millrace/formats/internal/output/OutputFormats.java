@@ -1,0 +1,38 @@
+package dev.millrace.formats.internal.output;
+
+import dev.millrace.EtlException;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** Chooses a format by a file's name. */
+public final class OutputFormats {
+    private static final Map<String, String> MODULES = Map.of("xlsx", "etl-excel", "parquet", "etl-parquet");
+
+    private OutputFormats() {}
+
+    public static OutputFormat of(FileTarget target) {
+        String extension = target.extension();
+        return switch (extension) {
+            case "csv", "tsv", "txt" -> CsvOutput.of(target);
+            case "json" -> JsonOutput.ARRAY;
+            case "jsonl", "ndjson" -> JsonOutput.LINES;
+            case "xml" -> XmlOutput.DEFAULT;
+            default -> plugin(target, extension);
+        };
+    }
+
+    private static OutputFormat plugin(FileTarget target, String extension) {
+        for (OutputPlugin plugin : ServiceLoader.load(OutputPlugin.class, OutputPlugin.class.getClassLoader())) {
+            if (plugin.extension().equals(extension)) {
+                return plugin;
+            }
+        }
+        String module = MODULES.get(extension);
+        throw new EtlException(
+                module != null
+                        ? target + ": to write ." + extension + " files, add the dependency dev.millrace:" + module
+                                + "."
+                        : target + ": the name does not say which format to write. End it in .csv, .tsv, .json, .jsonl,"
+                                + " .xml, .xlsx or .parquet, or use Sinks.csv, json, jsonLines or xml.");
+    }
+}

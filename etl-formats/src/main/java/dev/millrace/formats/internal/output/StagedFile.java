@@ -1,0 +1,117 @@
+package dev.millrace.formats.internal.output;
+
+import dev.millrace.EtlException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+
+/** A hidden file beside a target, which takes the target's place in one step. */
+final class StagedFile {
+    private static final int MAX_LINKS = 40;
+    private static final Set<StandardOpenOption> CREATE =
+            EnumSet.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+
+    private final Path target;
+    private final Path staged;
+    private final FileChannel channel;
+
+    StagedFile(Path path) throws IOException {
+        target = followLinks(path);
+        staged = target.resolveSibling(".millrace-" + UUID.randomUUID() + ".tmp");
+        // The target may be private, so the new rows are too until they get its permissions.
+        channel = replacesPosixFile()
+                ? FileChannel.open(
+                        staged,
+                        CREATE,
+                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
+                : FileChannel.open(staged, CREATE);
+    }
+
+    /** Refuses a target that cannot be written, before any input is read. */
+    static void check(Path path) {
+        Path folder = path.toAbsolutePath().getParent();
+        if (folder == null || (Files.exists(path) && !Files.isRegularFile(path))) {
+            throw new EtlException(path + " is a folder or a device. Name a file to write.");
+        } else if (!Files.isDirectory(folder)) {
+            throw new EtlException(path + " cannot be written: there is no folder " + folder + ". Create it first.");
+        } else if (!Files.isWritable(Files.exists(path) ? path : folder)) {
+            throw new EtlException(path + " cannot be written: permission denied.");
+        }
+    }
+
+    OutputStream stream() {
+        return Channels.newOutputStream(channel);
+    }
+
+    /** Tells whether the target holds anything that the new file does not. */
+    boolean wouldChangeTarget() throws IOException {
+        return Files.exists(target) && Files.size(target) > 0 && Files.mismatch(staged, target) >= 0;
+    }
+
+    /** Puts the bytes on the disk, so that a crash after the move cannot leave a hollow file. */
+    void seal() throws IOException {
+        channel.force(true);
+        channel.close();
+        if (replacesPosixFile()) {
+            copyPermissions();
+        }
+    }
+
+    void publish() throws IOException {
+        Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE, StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    void discard() throws IOException {
+        try {
+            channel.close();
+        } finally {
+            Files.deleteIfExists(staged);
+        }
+    }
+
+    private boolean replacesPosixFile() {
+        return Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null;
+    }
+
+    private void copyPermissions() throws IOException {
+        PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);
+        PosixFileAttributeView view = Files.getFileAttributeView(staged, PosixFileAttributeView.class);
+        Set<PosixFilePermission> permissions = new HashSet<>(old.permissions());
+        try {
+            view.setGroup(old.group());
+            view.setOwner(old.owner());
+        } catch (FileSystemException onlyRootGivesFilesAway) {
+            if (!view.readAttributes().group().equals(old.group())) {
+                // What the old group was allowed must not pass to another.
+                permissions.removeAll(PosixFilePermissions.fromString("---rwx---"));
+            }
+        }
+        view.setPermissions(permissions);
+    }
+
+    /** A link stays a link: the file that it points to is replaced, or made. */
+    private static Path followLinks(Path path) throws IOException {
+        Path file = path.toAbsolutePath();
+        for (int links = 0; Files.isSymbolicLink(file); links++) {
+            if (links == MAX_LINKS) {
+                throw new IOException("its symbolic links form a loop");
+            }
+            file = file.resolveSibling(Files.readSymbolicLink(file));
+        }
+        return file;
+    }
+}

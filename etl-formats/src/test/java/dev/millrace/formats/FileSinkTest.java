@@ -1,0 +1,114 @@
+package dev.millrace.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.millrace.EtlException;
+import dev.millrace.Pipeline;
+import dev.millrace.Source;
+import dev.millrace.Transforms;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What all file sinks share: the target changes whole or not at all. */
+class FileSinkTest {
+    @TempDir
+    Path folder;
+
+    private final Pipeline names = Pipeline.from(Source.of(List.of(Map.of("name", "Ada"), Map.of("name", "Bo"))));
+    private final Pipeline nothing = names.transform(Transforms.filter(row -> false));
+
+    @Test
+    void compressesByExtensionInAnyCase() throws IOException {
+        Path file = folder.resolve("names.JSONL.GZ");
+        names.load(Sinks.path(file));
+        try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
+            assertThat(in).hasContent("{\"name\":\"Ada\"}\n{\"name\":\"Bo\"}\n");
+        }
+    }
+
+    @Test
+    void aFailureInTheLastRowLeavesTheOldFileAndNothingElse() throws IOException {
+        Path file = Files.writeString(folder.resolve("numbers.csv"), "old");
+        Pipeline failing = Pipeline.from(Source.of(LongStream.range(0, 20_000)
+                        .mapToObj(n -> Map.of("n", n))
+                        .toList()))
+                .transform(Transforms.check("small", row -> row.getLong("n") < 19_999));
+        assertThatThrownBy(() -> failing.load(Sinks.path(file)))
+                .isInstanceOf(EtlException.class)
+                .hasMessageContaining("small");
+        assertThat(file).hasContent("old");
+        assertThat(folder.toFile().list()).containsExactly("numbers.csv");
+    }
+
+    @Test
+    void aDryRunTouchesNothing() {
+        names.dryRun(Sinks.path(folder.resolve("names.csv")));
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void keepsPermissionsAndLinks() throws IOException {
+        assumeTrue(folder.getFileSystem().supportedFileAttributeViews().contains("posix"));
+        Path file = Files.writeString(folder.resolve("names.csv"), "old");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw----"));
+        Path link = Files.createSymbolicLink(folder.resolve("latest.csv"), Path.of("names.csv"));
+        names.load(Sinks.path(link));
+        assertThat(link).isSymbolicLink();
+        assertThat(file).hasContent("name\nAda\nBo\n");
+        assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-rw----"));
+    }
+
+    @Test
+    void noRowsReplaceAFileOnlyIfAllowed() {
+        Path file = folder.resolve("names.csv");
+        names.load(Sinks.path(file));
+        assertThatThrownBy(() -> nothing.load(Sinks.path(file))).hasMessageContainingAll("names.csv", "allowEmpty()");
+        assertThat(file).hasContent("name\nAda\nBo\n");
+        nothing.load(Sinks.csv(file).allowEmpty());
+        assertThat(file).hasContent("name\n");
+    }
+
+    @Test
+    void noRowsMakeANewFileAndARerunIsSafe() {
+        Path file = folder.resolve("names.json");
+        nothing.load(Sinks.path(file));
+        nothing.load(Sinks.path(file));
+        assertThat(file).hasContent("[]");
+    }
+
+    @Test
+    void yesterdaysRejectsAreReplacedEvenByNone() throws IOException {
+        Path rejects = Files.writeString(folder.resolve("rejects.csv"), "old");
+        names.rejects(Sinks.path(rejects), 5).load(Sinks.path(folder.resolve("names.csv")));
+        assertThat(rejects).hasContent("file,line,step,column,reason,row\n");
+    }
+
+    @Test
+    void refusesTargetsThatCannotBeWritten() {
+        assertThatThrownBy(() -> names.load(Sinks.csv(folder))).hasMessageContaining("is a folder");
+        assertThatThrownBy(() -> names.load(Sinks.csv(folder.resolve("absent/names.csv"))))
+                .hasMessageContaining("there is no folder");
+        assertThatThrownBy(() -> Sinks.path(folder.resolve("names.zip"))).hasMessageContaining("Sinks.csv");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"names.xlsx,dev.millrace:etl-excel", "names.parquet,dev.millrace:etl-parquet"})
+    void namesTheMissingModule(String name, String dependency) {
+        assertThatThrownBy(() -> Sinks.path(folder.resolve(name)))
+                .isInstanceOf(EtlException.class)
+                .hasMessageContaining(dependency);
+    }
+}
