@@ -7,6 +7,7 @@ import dev.millrace.internal.run.Cache;
 import dev.millrace.internal.run.LocalEngine;
 import dev.millrace.internal.steps.ShapeAs;
 import dev.millrace.internal.steps.UserStep;
+import dev.millrace.internal.steps.group.ProfileStep;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -174,6 +175,17 @@ public sealed class Pipeline implements Source permits CachedPipeline {
     public String preview(int rows) {
         try (RecordIterator records = transform(Transforms.limit(rows)).engine().inspectRecords()) {
             return Preview.of(records);
+        }
+    }
+
+    /**
+     * Returns each column's nulls, distinct values, minimum and maximum, exactly, from one pass over the rows. It tells
+     * no listener and writes no rejects.
+     */
+    public Profile profile() {
+        try (RecordIterator summary =
+                transform(BuiltInTransform.of(new ProfileStep())).engine().inspectRecords()) {
+            return Profile.of(summary);
         }
     }
 

@@ -27,7 +27,7 @@ final class Preview {
         return table.toString();
     }
 
-    private static String cell(@Nullable Object value) {
+    static String cell(@Nullable Object value) {
         return value == null ? "(null)" : Messages.oneLine(PlainText.of(value), WIDEST_CELL);
     }
 }

@@ -18,9 +18,14 @@ import dev.millrace.internal.steps.RenameAll;
 import dev.millrace.internal.steps.Round;
 import dev.millrace.internal.steps.Select;
 import dev.millrace.internal.steps.TextSteps;
+import dev.millrace.internal.steps.group.DistinctStep;
+import dev.millrace.internal.steps.group.KeepLastStep;
+import dev.millrace.internal.steps.group.PivotStep;
+import dev.millrace.internal.steps.sort.SortStep;
 import dev.millrace.internal.typing.JavaValues;
 import java.math.RoundingMode;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +51,55 @@ public final class Transforms {
     /** Keeps the first rows, and stops reading after them. */
     public static Transform limit(long rows) {
         return BuiltInTransform.of(new Limit(rows));
+    }
+
+    /** Keeps the first row of each key or, if no column is named, of each whole row. Null equals null. */
+    public static Transform distinct(String... keys) {
+        return BuiltInTransform.of(new DistinctStep(List.of(keys)));
+    }
+
+    /** Keeps the last row of each key or, if no column is named, of each whole row. It stays where it was. */
+    public static Transform keepLast(String... keys) {
+        return BuiltInTransform.of(new KeepLastStep(List.of(keys)));
+    }
+
+    /** Sorts in ascending order: nulls last, text by code point. Rows that tie keep their order. */
+    public static Transform sortBy(String... columns) {
+        return sortBy(Arrays.stream(columns).map(SortKey::ascending).toArray(SortKey[]::new));
+    }
+
+    /** Sorts in descending order, still with nulls last. Rows that tie keep their order. */
+    public static Transform sortByDescending(String... columns) {
+        return sortBy(Arrays.stream(columns).map(SortKey::descending).toArray(SortKey[]::new));
+    }
+
+    /** Sorts by columns that each have their own direction, with nulls last. Rows that tie keep their order. */
+    public static Transform sortBy(SortKey... keys) {
+        if (keys.length == 0) {
+            throw new EtlException("A sort needs at least one column.");
+        }
+        return BuiltInTransform.of(
+                new SortStep(Arrays.stream(keys).map(SortKey::key).toList()));
+    }
+
+    /** Starts a step that gives a row for each key, in first-seen order; with no keys, always one row. */
+    public static GroupBy groupBy(String... keys) {
+        return new GroupBy(List.of(keys));
+    }
+
+    /** Makes a column of each value of a column, which holds the aggregate of that value's rows. Follow with {@link Pivot#by}. */
+    public static Pivot pivot(String column, Aggregate aggregate) {
+        return new Pivot(new PivotStep(column, aggregate.call(), null, "", List.of()));
+    }
+
+    /** Gives each row with each row of another source that has the same keys. Rows with no match are dropped. */
+    public static Join join(Source other, String... keys) {
+        return new Join(other, atLeastOne("join", keys), false);
+    }
+
+    /** As {@link #join}, but keeps a row with no match, with nulls for the other source's columns. */
+    public static Join leftJoin(Source other, String... keys) {
+        return new Join(other, atLeastOne("leftJoin", keys), true);
     }
 
     /** Makes a row of each item of a JSON array. An empty array gives one row with null; other values stay. */

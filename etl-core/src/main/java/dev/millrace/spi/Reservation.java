@@ -8,6 +8,9 @@ public interface Reservation extends AutoCloseable {
     /** Returns the size of the claim. */
     long bytes();
 
+    /** Returns the most that all claims of the run could come to, if no other run held any. */
+    long limit();
+
     /** Gives the claim back. It can be resized again afterwards. */
     @Override
     void close();

@@ -54,6 +54,11 @@ public final class MemoryBudget implements AutoCloseable {
             }
 
             @Override
+            public long limit() {
+                return Math.min(limit, share.limit());
+            }
+
+            @Override
             public void close() {
                 tryResize(0);
             }

@@ -1,0 +1,49 @@
+package dev.millrace;
+
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.steps.join.JoinStep;
+import java.util.List;
+
+/**
+ * The step of {@link Transforms#join} and {@link Transforms#leftJoin}. It gives the left columns and then the right
+ * ones other than its keys; the rows come in left order, and the matches of one row in right order. Null keys match
+ * nothing, and numbers match by value whatever their types. Immutable.
+ */
+public final class Join extends BuiltInTransform {
+    private final JoinStep step;
+
+    Join(Source other, List<String> keys, boolean keepsUnmatched) {
+        this(new JoinStep(Pipeline.planOf(other), keys, keys, keepsUnmatched, null));
+    }
+
+    private Join(JoinStep step) {
+        this.step = step;
+    }
+
+    /** Adds these to the names that both sides have. One of them may be empty. */
+    public Join suffixes(String left, String right) {
+        if (left.equals(right)) {
+            throw new EtlException("suffixes(...) needs two suffixes that differ.");
+        }
+        return new Join(new JoinStep(
+                step.right(),
+                step.keys(),
+                step.rightKeys(),
+                step.keepsUnmatched(),
+                new JoinStep.Suffixes(left, right)));
+    }
+
+    /** Names the keys of the right side, where they differ from the left side's: one for each, in the same order. */
+    public Join rightKeys(String... keys) {
+        if (keys.length != step.keys().size()) {
+            throw new EtlException("rightKeys(...) needs one column for each key of " + step.name() + ", but got "
+                    + keys.length + ".");
+        }
+        return new Join(new JoinStep(step.right(), step.keys(), List.of(keys), step.keepsUnmatched(), step.suffixes()));
+    }
+
+    @Override
+    Step step() {
+        return step;
+    }
+}

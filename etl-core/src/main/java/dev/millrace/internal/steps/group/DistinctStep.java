@@ -1,0 +1,19 @@
+package dev.millrace.internal.steps.group;
+
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Rows;
+import java.util.List;
+
+/** Keeps the first row of each key. No keys means the whole row. */
+public record DistinctStep(List<String> keys) implements Step {
+    @Override
+    public String name() {
+        return "distinct(" + String.join(", ", keys) + ")";
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        return Repeats.dropping(input, keys, context, Repeats::afterFirst);
+    }
+}

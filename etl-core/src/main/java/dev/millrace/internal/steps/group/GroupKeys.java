@@ -1,0 +1,73 @@
+package dev.millrace.internal.steps.group;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Vector;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The key columns of a group or a pivot, which lead its output. */
+final class GroupKeys {
+    private final int[] positions;
+    private final List<Column> columns;
+
+    GroupKeys(List<String> names, Schema schema) {
+        positions = names.stream().mapToInt(schema::indexOf).toArray();
+        columns = Arrays.stream(positions).mapToObj(schema::column).toList();
+    }
+
+    int size() {
+        return positions.length;
+    }
+
+    List<Column> columns() {
+        return columns;
+    }
+
+    List<Type> types() {
+        return columns.stream().map(Column::type).toList();
+    }
+
+    /** Returns the keys followed by other columns; {@code advice} says how to settle a clash of names. */
+    Schema followedBy(List<Column> others, String advice) {
+        List<Column> all = Stream.concat(columns.stream(), others.stream()).toList();
+        Set<String> names = new HashSet<>();
+        for (Column column : all) {
+            if (!names.add(column.name())) {
+                throw new EtlException(
+                        "The result would have two columns named " + Messages.quote(column.name()) + ". " + advice);
+            }
+        }
+        return Schema.of(all);
+    }
+
+    /** Returns the demand on an input of {@code width} columns: each key's value, and its spelling where asked. */
+    Demand demand(int width, IntPredicate bySpelling) {
+        return Demand.all(width, Demand.Use.NONE)
+                .and(Demand.Use.VALUE, positions)
+                .and(
+                        Demand.Use.SPELLING,
+                        IntStream.range(0, size())
+                                .filter(bySpelling)
+                                .map(key -> positions[key])
+                                .toArray());
+    }
+
+    /** Returns the keys of a batch of the input, in an array with room for {@code more} columns. */
+    @Nullable
+    Vector[] of(Batch batch, int more) {
+        return Batches.select(batch, positions).columns(size() + more);
+    }
+}

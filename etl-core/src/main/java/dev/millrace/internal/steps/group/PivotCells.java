@@ -1,0 +1,119 @@
+package dev.millrace.internal.steps.group;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.table.BatchBuffer;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work of a pivot: it aggregates a cell for each key and value, and then lays each key's cells out in a row.
+ *
+ * <p>A pivot may have to read its input before anybody can say which keys are bound for text. That matters only to keys
+ * with a spelling of their own, so rows are aggregated at once until such a key comes, and wait from there on.
+ */
+final class PivotCells {
+    /** Bounds the memory that one batch of cells can add, where each starts a new row. */
+    private static final int CELLS_AT_ONCE = 1 << 16;
+
+    private final RunContext context;
+    private final GroupKeys keys;
+    private final PivotValues values;
+    private final Measure measure;
+    private final BitSet bySpelling = new BitSet();
+    private final Aggregation cells;
+    private final BatchBuffer waiting;
+
+    PivotCells(RunContext context, GroupKeys keys, PivotValues values, Measure measure) {
+        this.context = context;
+        this.keys = keys;
+        this.values = values;
+        this.measure = measure;
+        List<Type> cellKeys =
+                Stream.concat(keys.types().stream(), Stream.of(Type.INTEGER)).toList();
+        this.cells = new Aggregation(context, cellKeys, bySpelling::get, List.of(measure));
+        this.waiting = new BatchBuffer(context);
+    }
+
+    /** Returns the input as keys, the place of the pivot's value, and the measure's input. */
+    BatchStream prepare(Rows input, int pivotColumn, IntPredicate spellsKey, Demand.Use useOfCells) {
+        Demand needed = measure.demand(keys.demand(input.schema().size(), spellsKey), useOfCells)
+                .and(Demand.Use.VALUE, pivotColumn);
+        return input.read(needed).map(received -> {
+            Batch batch = received.keep(needed);
+            RowFaults faults = new RowFaults();
+            @Nullable Vector[] columns = keys.of(batch, 2);
+            columns[keys.size()] = values.convert(batch.column(pivotColumn), faults);
+            columns[keys.size() + 1] = measure.input(batch, faults);
+            Batch good = faults.reject(context, input.schema(), received, batch.withColumns(columns));
+            return good.withColumn(keys.size(), values.places(good.column(keys.size()), context));
+        });
+    }
+
+    /** Takes in prepared rows before the demand is known. */
+    void addEarly(Batch batch) {
+        if (waiting.rows() == 0
+                && !measure.countsDistinct()
+                && IntStream.range(0, keys.size()).allMatch(key -> hasOneSpelling(batch, key))) {
+            cells.add(batch);
+        } else {
+            waiting.add(batch);
+        }
+    }
+
+    /** Returns the prepared rows that {@link #addEarly} put off. */
+    BatchStream putOff() {
+        return waiting.drain();
+    }
+
+    /** Takes in the remaining prepared rows, and returns the pivot's. */
+    BatchStream finish(BatchStream remaining, PivotValues.Layout layout, Demand demand) {
+        IntStream.range(0, keys.size()).filter(demand::needsSpelling).forEach(bySpelling::set);
+        int width = layout.names().size();
+        int[] columnOfPlace =
+                layout.columnOfPlace().stream().mapToInt(Integer::intValue).toArray();
+        Grouper rows = new Grouper(
+                context,
+                new Grouper.Shape(
+                        keys.types(),
+                        bySpelling::get,
+                        () -> List.of(new Spreader(keys.size(), measure.result().type(), columnOfPlace, width)),
+                        true));
+        Batches.flatMap(cells.finish(remaining), batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
+                .forEach(rows::add);
+        return rows.finish().map(states -> {
+            @Nullable Vector[] columns = states.columns(keys.size() + width);
+            for (int column = keys.size(); measure.counts() && column < columns.length; column++) {
+                columns[column] = zeroForNull(states.column(column));
+            }
+            return states.withColumns(columns).keep(demand);
+        });
+    }
+
+    /** Tells whether keys that are equal also read the same, as 1.1 and 1.10, or 0.0 and -0.0, do not. */
+    private boolean hasOneSpelling(Batch batch, int key) {
+        Column column = keys.columns().get(key);
+        return batch.column(key).spelling() == null
+                && column.type() != Type.FLOAT
+                && (column.type() != Type.DECIMAL || column.scale().isPresent());
+    }
+
+    private static Vector zeroForNull(Vector counts) {
+        long[] filled = new long[counts.size()];
+        Arrays.setAll(filled, row -> counts.isNull(row) ? 0 : counts.getLong(row));
+        return Vector.ofLongs(Type.INTEGER, filled.length, filled, null);
+    }
+}

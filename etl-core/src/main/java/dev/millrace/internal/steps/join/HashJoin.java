@@ -1,0 +1,81 @@
+package dev.millrace.internal.steps.join;
+
+import dev.millrace.internal.table.Allowance;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a join. It holds the right side in memory and streams the left past it, or hands both to {@link DiskJoin}. */
+final class HashJoin {
+    private final Rows left;
+    private final Rows right;
+    private final JoinKeys keys;
+    private final RunContext context;
+    private final int[] rightOthers;
+    private final Demand leftOutput;
+    private final Demand rightOutput;
+
+    HashJoin(Rows left, Rows right, JoinKeys keys, Demand demand, RunContext context) {
+        this.left = left;
+        this.right = right;
+        this.keys = keys;
+        this.context = context;
+        rightOthers = keys.rightOthers();
+        int leftWidth = left.schema().size();
+        leftOutput = Demand.of(leftWidth, demand::use);
+        rightOutput = Demand.of(right.schema().size(), column -> {
+            int other = Arrays.binarySearch(rightOthers, column);
+            return other < 0 ? Demand.Use.NONE : demand.use(leftWidth + other);
+        });
+    }
+
+    BatchStream run(Unmatched unmatched) {
+        unmatched.count().accept(0);
+        BatchStream rightRows =
+                Batches.tidy(right.read(keys.andRightKeys(rightOutput)).map(this::keyed));
+        Demand leftDemand = keys.andLeftKeys(leftOutput);
+        BatchStream leftRows =
+                Batches.lazy(() -> Batches.tidy(left.read(leftDemand).map(batch -> batch.keep(leftDemand))));
+        Vector[] empty = right.schema().columns().stream()
+                .map(column -> Vector.ofNulls(column.type(), 0))
+                .toArray(Vector[]::new);
+        Batch noRightRows = keyed(new Batch(0, empty, Batches.NO_ORIGINS));
+        RightRows held = new RightRows(rightRows, keys.types(), new Allowance(context));
+        if (held.overflowed()) {
+            return new DiskJoin(context, keys.types(), noRightRows)
+                    .join(leftRows, keys::ofLeft, Batches.followedBy(held.drain(), () -> rightRows), unmatched);
+        }
+        JoinIndex index = held.index(noRightRows, context);
+        return Batches.atEnd(
+                Batches.flatMap(
+                        leftRows,
+                        batch ->
+                                index.probe(batch.keep(leftOutput), keys.ofLeft(batch), unmatched, Batch.TARGET_BYTES)),
+                held::close);
+    }
+
+    /** Returns right rows as their keys and then their other columns. A row with a null key joins nothing, and goes. */
+    private Batch keyed(Batch batch) {
+        Batch keyed = keys.ofRight(batch);
+        int keyCount = keyed.width();
+        @Nullable Vector[] kept = batch.keep(rightOutput).columns(batch.width());
+        @Nullable Vector[] columns = keyed.columns(keyCount + rightOthers.length);
+        for (int other = 0; other < rightOthers.length; other++) {
+            columns[keyCount + other] = kept[rightOthers[other]];
+        }
+        Batch rows = keyed.withColumns(columns);
+        for (int key = 0; key < keyCount; key++) {
+            Vector values = rows.column(key);
+            rows = values.mayHaveNulls()
+                    ? Batches.withoutOrigins(Batches.filter(rows, row -> !values.isNull(row)))
+                    : rows;
+        }
+        return rows;
+    }
+}

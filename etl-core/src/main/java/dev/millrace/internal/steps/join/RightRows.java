@@ -1,0 +1,69 @@
+package dev.millrace.internal.steps.join;
+
+import dev.millrace.Type;
+import dev.millrace.internal.table.Allowance;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.internal.table.Pile;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.RunContext;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Rows of the right side in memory: their keys, none of them null, and then their other columns. */
+final class RightRows implements AutoCloseable {
+    /** A row's link, and at worst a key of its own with a hash, a first row, and slots that have just doubled. */
+    private static final int INDEX_BYTES_PER_ROW = 32;
+
+    private final List<Type> keyTypes;
+    private final Allowance allowance;
+    private Pile pile = new Pile();
+    private boolean overflowed;
+
+    /** Reads a stream to its end or until the allowance is used up, and at least one batch. */
+    RightRows(BatchStream batches, List<Type> keyTypes, Allowance allowance) {
+        this.keyTypes = keyTypes;
+        this.allowance = allowance;
+        long indexBytes = 0;
+        while (!overflowed) {
+            Batch batch = batches.next();
+            if (batch == null) {
+                return;
+            }
+            pile.add(batch);
+            indexBytes += (long) INDEX_BYTES_PER_ROW * batch.size()
+                    + batch.withColumns(batch.columns(keyTypes.size())).retainedBytes();
+            overflowed = pile.isFull() || !allowance.fits(pile.heapBytes() + indexBytes);
+        }
+    }
+
+    boolean overflowed() {
+        return overflowed;
+    }
+
+    int rows() {
+        return pile.rows();
+    }
+
+    /** Hands the rows on and lets go of them. */
+    BatchStream drain() {
+        List<Batch> batches =
+                IntStream.range(0, pile.partCount()).mapToObj(pile::batch).toList();
+        pile = new Pile();
+        return Batches.atEnd(Batches.of(Batches.oneByOne(batches)), this::close);
+    }
+
+    /** Indexes the rows; {@code none} is a batch of their shape with no rows. */
+    JoinIndex index(Batch none, RunContext context) {
+        if (pile.partCount() == 0) {
+            pile.add(none);
+        }
+        return new JoinIndex(pile, keyTypes, context);
+    }
+
+    @Override
+    public void close() {
+        pile = new Pile();
+        allowance.close();
+    }
+}

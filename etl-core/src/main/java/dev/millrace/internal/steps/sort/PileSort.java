@@ -1,0 +1,105 @@
+package dev.millrace.internal.steps.sort;
+
+import dev.millrace.internal.table.Pile;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Vector;
+import java.util.List;
+
+/** Sorts the rows of a pile, stably: by the words of the first column, and rows that tie by the next word or column. */
+final class PileSort {
+    /** What sorting takes for each row, on top of the row. */
+    static final int BYTES_PER_ROW = 2 * (Long.BYTES + Integer.BYTES);
+
+    /** Past this many columns rows are compared, which keeps the stack shallow. */
+    private static final int MOST_WORD_COLUMNS = 16;
+
+    private final List<SortColumn> order;
+    private final Vector[][] keys;
+    private final int[] addresses;
+    private final long[] words;
+    private final RadixSort radix;
+
+    private PileSort(Pile pile, List<SortColumn> order) {
+        this.order = order;
+        keys = order.stream().map(key -> pile.column(key.column())).toArray(Vector[][]::new);
+        addresses = pile.addresses();
+        words = new long[addresses.length];
+        radix = new RadixSort(words, addresses);
+    }
+
+    /** Returns the rows in order, in batches of about {@code maxBytes}. */
+    static BatchStream sorted(Pile pile, List<SortColumn> order, int maxBytes) {
+        PileSort sort = new PileSort(pile, order);
+        sort.byWords(0, pile.rows(), 0, 0);
+        return pile.take(sort.addresses, 0, pile.rows(), maxBytes);
+    }
+
+    private void byWords(int from, int to, int key, int depth) {
+        SortColumn column = order.get(key);
+        Vector[] parts = keys[key];
+        for (int index = from; index < to; index++) {
+            words[index] = column.word(parts[Pile.part(addresses[index])], Pile.row(addresses[index]), depth);
+        }
+        radix.sort(from, to);
+        int start = from;
+        for (int index = from + 1; index <= to; index++) {
+            if (index == to || words[index] != words[start]) {
+                if (index - start > 1) {
+                    breakTie(start, index, key, depth);
+                }
+                start = index;
+            }
+        }
+    }
+
+    private void breakTie(int from, int to, int key, int depth) {
+        SortColumn.Tie tie = order.get(key).tie(keys[key][0].type(), words[from], depth);
+        if (tie == SortColumn.Tie.NEXT_WORD_DECIDES) {
+            byWords(from, to, key, depth + 1);
+        } else if (key >= MOST_WORD_COLUMNS || (tie == SortColumn.Tie.MUST_COMPARE && !areEqual(from, to, key))) {
+            byComparing(from, to, key);
+        } else if (key + 1 < keys.length) {
+            byWords(from, to, key + 1, 0);
+        }
+    }
+
+    private boolean areEqual(int from, int to, int key) {
+        for (int index = from + 1; index < to; index++) {
+            if (compare(key, addresses[from], addresses[index]) != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A merge sort, for which the words of the range, being of no more use, make room. */
+    private void byComparing(int from, int to, int key) {
+        if (to - from < 2) {
+            return;
+        }
+        int middle = (from + to) >>> 1;
+        byComparing(from, middle, key);
+        byComparing(middle, to, key);
+        for (int index = from; index < middle; index++) {
+            words[index] = addresses[index];
+        }
+        int right = middle;
+        for (int left = from, place = from; left < middle; place++) {
+            boolean rightFirst = right < to && compareFrom(key, addresses[right], (int) words[left]) < 0;
+            addresses[place] = rightFirst ? addresses[right++] : (int) words[left++];
+        }
+    }
+
+    private int compareFrom(int firstKey, int left, int right) {
+        int result = 0;
+        for (int key = firstKey; result == 0 && key < keys.length; key++) {
+            result = compare(key, left, right);
+        }
+        return result;
+    }
+
+    private int compare(int key, int left, int right) {
+        return order.get(key)
+                .compare(keys[key][Pile.part(left)], Pile.row(left), keys[key][Pile.part(right)], Pile.row(right));
+    }
+}

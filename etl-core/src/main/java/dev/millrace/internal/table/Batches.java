@@ -1,0 +1,191 @@
+package dev.millrace.internal.table;
+
+import dev.millrace.Type;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Origins;
+import dev.millrace.spi.Vector;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Small operations on batches and their streams. */
+public final class Batches {
+    /** The origins of rows that only a step's own bookkeeping sees. They take no room, however the rows are moved. */
+    public static final Origins NO_ORIGINS = Origins.consecutive("", 0);
+
+    /** The size of a batch that goes to disk: small, as a merge holds one of each run. */
+    public static final int SPILLED_BYTES = Batch.TARGET_BYTES / 4;
+
+    private static final BatchStream EMPTY = () -> null;
+    private static final int SMALLEST_REGION = 1 << 20;
+
+    private Batches() {}
+
+    /** Returns the same rows with no empty batch, and none too long for a {@link Pile}. */
+    public static BatchStream tidy(BatchStream input) {
+        return flatMap(
+                input, batch -> cut(batch, batch.size() > Pile.LONGEST_BATCH ? Batch.TARGET_ROWS : Pile.LONGEST_BATCH));
+    }
+
+    /** Returns a batch in pieces of at most {@code rows}. */
+    public static BatchStream cut(Batch batch, int rows) {
+        if (batch.size() <= rows) {
+            return batch.size() == 0 ? EMPTY : of(batch);
+        }
+        return of(IntStream.iterate(0, from -> from < batch.size(), from -> from + rows)
+                .mapToObj(from -> IntStream.range(from, Math.min(batch.size(), from + rows))
+                        .toArray())
+                .map(piece -> batch.take(piece, piece.length))
+                .iterator());
+    }
+
+    public static BatchStream of(Batch batch) {
+        return of(List.of(batch).iterator());
+    }
+
+    public static BatchStream of(Iterator<Batch> batches) {
+        return () -> batches.hasNext() ? batches.next() : null;
+    }
+
+    /** Returns the batches of the stream that a function gives for each batch. */
+    public static BatchStream flatMap(BatchStream input, Function<Batch, BatchStream> expand) {
+        return new Chain(() -> {
+            Batch batch = input.next();
+            return batch == null ? null : expand.apply(batch);
+        });
+    }
+
+    /** Returns a stream that is made when its first batch is asked for, and let go of after its last. */
+    public static BatchStream lazy(Supplier<BatchStream> stream) {
+        return inTurn(List.of(stream));
+    }
+
+    /** Returns a stream that does something once, after its last batch. */
+    public static BatchStream atEnd(BatchStream stream, Runnable action) {
+        return followedBy(stream, () -> {
+            action.run();
+            return EMPTY;
+        });
+    }
+
+    /** Returns a stream and then another, which is made when the first has ended. */
+    public static BatchStream followedBy(BatchStream stream, Supplier<BatchStream> rest) {
+        return inTurn(List.of(() -> stream, rest));
+    }
+
+    /** Iterates over a copy that forgets each item as it hands it out, so that its memory can be freed. */
+    public static <T> Iterator<T> oneByOne(Collection<T> items) {
+        Deque<T> remaining = new ArrayDeque<>(items);
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !remaining.isEmpty();
+            }
+
+            @Override
+            public T next() {
+                return remaining.remove();
+            }
+        };
+    }
+
+    /** Returns where a batch that starts at {@code from} ends: at {@code to}, or when it has its rows or its bytes. */
+    public static int end(int from, int to, long maxBytes, IntToLongFunction rowBytes) {
+        int limit = Math.min(to, from + Batch.TARGET_ROWS);
+        int end = from;
+        for (long bytes = 0; end < limit && bytes < maxBytes; end++) {
+            bytes += rowBytes.applyAsLong(end);
+        }
+        return end;
+    }
+
+    /** Returns some columns of a batch, in the order given. */
+    public static Batch select(Batch batch, int... columns) {
+        return batch.withColumns(Arrays.stream(columns).mapToObj(batch::column).toArray(Vector[]::new));
+    }
+
+    public static Batch withoutOrigins(Batch batch) {
+        return new Batch(batch.size(), batch.columns(batch.width()), NO_ORIGINS);
+    }
+
+    /** Returns the rows of a batch that pass a test. */
+    public static Batch filter(Batch batch, IntPredicate test) {
+        int[] rows = new int[batch.size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            if (test.test(row)) {
+                rows[count++] = row;
+            }
+        }
+        return batch.filter(rows, count);
+    }
+
+    /** Returns the INTEGERs from {@code first} on. */
+    public static Vector sequence(long first, int count) {
+        long[] numbers = new long[count];
+        for (int row = 0; row < count; row++) {
+            numbers[row] = first + row;
+        }
+        return Vector.ofLongs(Type.INTEGER, count, numbers, null);
+    }
+
+    /** Returns how much of the heap a batch takes up when it is kept. */
+    public static long heapBytes(Batch batch) {
+        long total = batch.retainedBytes();
+        for (int column = 0; column < batch.width(); column++) {
+            int length = batch.has(column) ? batch.column(column).bytes().length : 0;
+            total += heapBytes(length) - length;
+        }
+        return total;
+    }
+
+    /** In a small heap G1 gives an array of half a region or more whole regions to itself. */
+    static long heapBytes(int arrayBytes) {
+        return arrayBytes < SMALLEST_REGION / 2 ? arrayBytes : (arrayBytes / SMALLEST_REGION + 1L) * SMALLEST_REGION;
+    }
+
+    private static BatchStream inTurn(List<Supplier<BatchStream>> streams) {
+        Iterator<Supplier<BatchStream>> remaining = oneByOne(streams);
+        return new Chain(() -> remaining.hasNext() ? remaining.next().get() : null);
+    }
+
+    private interface Streams {
+        @Nullable
+        BatchStream next();
+    }
+
+    /** Streams one after another. Each is let go of before the next is made. */
+    private static final class Chain implements BatchStream {
+        private final Streams streams;
+        private BatchStream current = EMPTY;
+
+        Chain(Streams streams) {
+            this.streams = streams;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = current.next();
+            while (batch == null) {
+                current = EMPTY;
+                BatchStream following = streams.next();
+                if (following == null) {
+                    return null;
+                }
+                current = following;
+                batch = current.next();
+            }
+            return batch;
+        }
+    }
+}

@@ -1,0 +1,246 @@
+package dev.millrace.internal.table;
+
+import dev.millrace.Type;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values of one type with their spellings, set and compared by position. A position that was never set is null. */
+public final class ColumnStore {
+    /** In place of a scale, for a decimal whose long is its position in {@link #wide}. */
+    private static final int WIDE = -1;
+
+    private final Type type;
+    private final Vector.Layout layout;
+    private final BitSet present = new BitSet();
+    /** Values, or the addresses of runs of bytes. */
+    private final LongPages longs = new LongPages();
+    /** Scales, nanos, or the lengths of runs of bytes. */
+    private final IntPages parts = new IntPages();
+    /** How long a run may grow in place, for those that have been overwritten. */
+    private final IntPages rooms = new IntPages();
+
+    private final ByteArena arena = new ByteArena();
+    private final List<BigDecimal> wide = new ArrayList<>();
+    private final BitSet spelt = new BitSet();
+    private @Nullable ColumnStore spellings;
+    private long wideBytes;
+    private boolean nullWasSet;
+
+    public ColumnStore(Type type) {
+        this.type = type;
+        this.layout = Vector.Layout.of(type);
+    }
+
+    public boolean isNull(int index) {
+        return !present.get(index);
+    }
+
+    public void set(int index, Vector values, int row) {
+        setSpelling(index, values.spelling(), row);
+        if (values.isNull(row)) {
+            nullWasSet = true;
+            present.clear(index);
+            return;
+        }
+        longs.grow(index + 1);
+        switch (layout) {
+            case LONG -> longs.set(index, values.getLong(row));
+            case PAIR -> setPair(index, values, row);
+            case BYTES -> setBytes(index, values, row);
+        }
+        present.set(index);
+    }
+
+    /** Compares a stored value with another, neither of them null. */
+    public int compare(int index, Vector values, int row) {
+        long value = longs.get(index);
+        return switch (layout) {
+            case LONG -> ValueOrder.compareLong(value, values, row);
+            case PAIR ->
+                parts.get(index) == WIDE
+                        ? wide.get((int) value).compareTo(values.getDecimal(row))
+                        : ValueOrder.comparePair(value, parts.get(index), values, row);
+            case BYTES ->
+                ValueOrder.compareBytes(
+                        arena.page(value),
+                        ByteArena.offset(value),
+                        ByteArena.offset(value) + parts.get(index),
+                        values,
+                        row);
+        };
+    }
+
+    /** Tells whether a stored value equals another, as null equals null, and if asked whether it reads the same as text. */
+    boolean matches(int index, Vector values, int row, boolean bySpelling) {
+        boolean equal = values.isNull(row) ? isNull(index) : !isNull(index) && compare(index, values, row) == 0;
+        return equal && (!bySpelling || isSpeltAlike(index, values, row));
+    }
+
+    /** Puts {@code mismatch} in place of each position that is not negative and does not match its row. */
+    void verify(int[] positions, Vector values, boolean bySpelling, int mismatch) {
+        boolean plain = !nullWasSet
+                && !values.mayHaveNulls()
+                && (!bySpelling || (spellings == null && values.spelling() == null));
+        if (plain && layout == Vector.Layout.LONG && type != Type.FLOAT) {
+            for (int row = 0; row < positions.length; row++) {
+                if (positions[row] >= 0 && longs.get(positions[row]) != values.getLong(row)) {
+                    positions[row] = mismatch;
+                }
+            }
+            return;
+        }
+        for (int row = 0; row < positions.length; row++) {
+            if (positions[row] >= 0 && !matches(positions[row], values, row, bySpelling)) {
+                positions[row] = mismatch;
+            }
+        }
+    }
+
+    /** Copies {@code count} values, from {@code first} on and {@code step} apart. */
+    public Vector take(int first, int step, int count) {
+        VectorBuilder values = new VectorBuilder(type, count);
+        for (int row = 0; row < count; row++) {
+            appendTo(values, first + row * step);
+        }
+        if (spellings == null) {
+            return values.build();
+        }
+        Vector built = values.build();
+        VectorBuilder written = new VectorBuilder(Type.TEXT, count);
+        for (int row = 0; row < count; row++) {
+            if (spelt.get(first + row * step)) {
+                spellings.appendTo(written, first + row * step);
+            } else {
+                written.append(text(built, row));
+            }
+        }
+        return built.withSpelling(written.build());
+    }
+
+    /** Returns about how many bytes a value takes in a vector. */
+    public long bytes(int index) {
+        long own = 12;
+        if (layout != Vector.Layout.LONG && !isNull(index)) {
+            int part = parts.get(index);
+            own += layout == Vector.Layout.BYTES
+                    ? part
+                    : part == WIDE ? Decimals.heapBytes(wide.get((int) longs.get(index))) : 0;
+        }
+        return spellings == null ? own : own + spellings.bytes(index);
+    }
+
+    public long retainedBytes() {
+        return 160L
+                + present.size() / 8
+                + spelt.size() / 8
+                + longs.retainedBytes()
+                + parts.retainedBytes()
+                + rooms.retainedBytes()
+                + arena.retainedBytes()
+                + wideBytes
+                + (spellings == null ? 0 : spellings.retainedBytes());
+    }
+
+    private void setSpelling(int index, @Nullable Vector written, int row) {
+        if (written != null) {
+            if (spellings == null) {
+                spellings = new ColumnStore(Type.TEXT);
+            }
+            spellings.set(index, written, row);
+            spelt.set(index);
+        } else if (spellings != null) {
+            spelt.clear(index);
+        }
+    }
+
+    private void setPair(int index, Vector values, int row) {
+        parts.grow(index + 1);
+        if (values.isCompact(row)) {
+            longs.set(index, values.getLong(row));
+            parts.set(index, ValueOrder.part(values, row));
+            return;
+        }
+        BigDecimal value = values.getDecimal(row);
+        wideBytes += Decimals.heapBytes(value);
+        if (parts.get(index) == WIDE) {
+            wideBytes -= Decimals.heapBytes(wide.set((int) longs.get(index), value));
+        } else {
+            longs.set(index, wide.size());
+            parts.set(index, WIDE);
+            wide.add(value);
+        }
+    }
+
+    private void setBytes(int index, Vector values, int row) {
+        int length = values.end(row) - values.start(row);
+        parts.grow(index + 1);
+        if (isNull(index)) {
+            longs.set(index, arena.allocate(length));
+        } else {
+            makeRoom(index, length);
+        }
+        long address = longs.get(index);
+        System.arraycopy(values.bytes(), values.start(row), arena.page(address), ByteArena.offset(address), length);
+        parts.set(index, length);
+    }
+
+    /** Room grows by half each time, so that what is left behind stays in proportion to what is kept. */
+    private void makeRoom(int index, int length) {
+        rooms.grow(index + 1);
+        int room = Math.max(rooms.get(index), parts.get(index));
+        if (length > room) {
+            room = Math.max(length, room + room / 2);
+            longs.set(index, arena.allocate(room));
+        }
+        rooms.set(index, room);
+    }
+
+    private void appendTo(VectorBuilder target, int index) {
+        if (isNull(index)) {
+            target.appendNull();
+            return;
+        }
+        long value = longs.get(index);
+        if (layout == Vector.Layout.LONG) {
+            target.appendLong(value);
+        } else if (layout == Vector.Layout.BYTES) {
+            target.appendBytes(arena.page(value), ByteArena.offset(value), ByteArena.offset(value) + parts.get(index));
+        } else if (parts.get(index) == WIDE) {
+            target.appendDecimal(wide.get((int) value));
+        } else {
+            target.appendPair(value, parts.get(index));
+        }
+    }
+
+    /** For two values that are known to be equal. */
+    private boolean isSpeltAlike(int index, Vector values, int row) {
+        Vector written = values.spelling();
+        if (spellings != null && written != null && spelt.get(index)) {
+            return spellings.matches(index, written, row, false);
+        } else if (written != null || spelt.get(index)) {
+            return Objects.equals(text(take(index, 1, 1), 0), text(values, row));
+        } else if (values.isNull(row)) {
+            return true;
+        } else if (type == Type.DECIMAL) {
+            return values.scale(row)
+                    == (parts.get(index) == WIDE
+                            ? wide.get((int) longs.get(index)).scale()
+                            : parts.get(index));
+        }
+        return type != Type.FLOAT
+                || Double.compare(Double.longBitsToDouble(longs.get(index)), values.getDouble(row)) == 0;
+    }
+
+    private static @Nullable String text(Vector values, int row) {
+        Vector written = values.spelling();
+        Object value = (written == null ? values : written).get(row);
+        return value == null ? null : PlainText.of(value);
+    }
+}

@@ -1,0 +1,147 @@
+package dev.millrace.internal.table;
+
+import dev.millrace.Type;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Copies rows out of a {@link Pile} that has at least one batch, an array at a time. */
+public final class PileColumns {
+    private final @Nullable Parts[] columns;
+
+    /** Copies the columns from {@code firstColumn} on. */
+    public PileColumns(Pile pile, int firstColumn) {
+        Batch first = pile.batch(0);
+        columns = new Parts[first.width() - firstColumn];
+        for (int column = firstColumn; column < first.width(); column++) {
+            columns[column - firstColumn] = first.has(column) ? new Parts(pile.column(column)) : null;
+        }
+    }
+
+    /** Returns the columns of the rows at some addresses. {@link Pile#NO_ROW} gives nulls. */
+    public @Nullable Vector[] take(int[] addresses) {
+        boolean gaps = false;
+        for (int address : addresses) {
+            gaps |= address == Pile.NO_ROW;
+        }
+        @Nullable Vector[] taken = new Vector[columns.length];
+        for (int column = 0; column < taken.length; column++) {
+            Parts parts = columns[column];
+            taken[column] = parts == null ? null : parts.take(addresses, gaps);
+        }
+        return taken;
+    }
+
+    /** One column of every part. */
+    private static final class Parts {
+        private final Vector[] vectors;
+        private final Type type;
+        private final boolean mayHaveNulls;
+        private final @Nullable Parts spellings;
+        private final boolean partlySpelt;
+
+        Parts(Vector[] vectors) {
+            this.vectors = vectors;
+            type = vectors[0].type();
+            mayHaveNulls = Arrays.stream(vectors).anyMatch(Vector::mayHaveNulls);
+            Vector[] written = Arrays.stream(vectors)
+                    .map(Vector::spelling)
+                    .filter(Objects::nonNull)
+                    .toArray(Vector[]::new);
+            spellings = written.length == vectors.length ? new Parts(written) : null;
+            partlySpelt = spellings == null && written.length > 0;
+        }
+
+        Vector take(int[] addresses, boolean gaps) {
+            Vector taken = partlySpelt ? null : byArrays(addresses, mayHaveNulls || gaps ? nulls(addresses) : null);
+            if (taken == null) {
+                return byRows(addresses);
+            }
+            return spellings == null ? taken : taken.withSpelling(spellings.take(addresses, gaps));
+        }
+
+        private boolean @Nullable [] nulls(int[] addresses) {
+            boolean[] nulls = new boolean[addresses.length];
+            boolean any = false;
+            for (int index = 0; index < nulls.length; index++) {
+                int address = addresses[index];
+                nulls[index] = address == Pile.NO_ROW || vectors[Pile.part(address)].isNull(Pile.row(address));
+                any |= nulls[index];
+            }
+            return any ? nulls : null;
+        }
+
+        /** Gives up, with null, at a decimal that is not compact. */
+        private @Nullable Vector byArrays(int[] addresses, boolean @Nullable [] nulls) {
+            return switch (Vector.Layout.of(type)) {
+                case LONG -> longs(addresses, nulls);
+                case PAIR -> pairs(addresses, nulls);
+                case BYTES -> bytes(addresses, nulls);
+            };
+        }
+
+        private Vector longs(int[] addresses, boolean @Nullable [] nulls) {
+            long[] longs = new long[addresses.length];
+            for (int index = 0; index < longs.length; index++) {
+                int address = addresses[index];
+                longs[index] = address == Pile.NO_ROW ? 0 : vectors[Pile.part(address)].getLong(Pile.row(address));
+            }
+            return Vector.ofLongs(type, longs.length, longs, nulls);
+        }
+
+        private @Nullable Vector pairs(int[] addresses, boolean @Nullable [] nulls) {
+            long[] longs = new long[addresses.length];
+            int[] parts = new int[addresses.length];
+            for (int index = 0; index < longs.length; index++) {
+                if (addresses[index] != Pile.NO_ROW) {
+                    Vector from = vectors[Pile.part(addresses[index])];
+                    int row = Pile.row(addresses[index]);
+                    if (!from.isCompact(row)) {
+                        return null;
+                    }
+                    longs[index] = from.getLong(row);
+                    parts[index] = ValueOrder.part(from, row);
+                }
+            }
+            return Vector.ofPairs(type, longs.length, longs, parts, nulls);
+        }
+
+        private Vector bytes(int[] addresses, boolean @Nullable [] nulls) {
+            int[] starts = new int[addresses.length];
+            int[] offsets = new int[addresses.length + 1];
+            for (int index = 0; index < starts.length; index++) {
+                int length = 0;
+                if (addresses[index] != Pile.NO_ROW) {
+                    Vector from = vectors[Pile.part(addresses[index])];
+                    starts[index] = from.start(Pile.row(addresses[index]));
+                    length = from.end(Pile.row(addresses[index])) - starts[index];
+                }
+                offsets[index + 1] = Math.addExact(offsets[index], length);
+            }
+            byte[] bytes = new byte[offsets[starts.length]];
+            for (int index = 0; index < starts.length; index++) {
+                int length = offsets[index + 1] - offsets[index];
+                if (length > 0) {
+                    System.arraycopy(
+                            vectors[Pile.part(addresses[index])].bytes(), starts[index], bytes, offsets[index], length);
+                }
+            }
+            return Vector.ofBytes(type, starts.length, bytes, offsets, nulls);
+        }
+
+        private Vector byRows(int[] addresses) {
+            VectorBuilder taken = new VectorBuilder(type, addresses.length);
+            for (int address : addresses) {
+                if (address == Pile.NO_ROW) {
+                    taken.appendNull();
+                } else {
+                    taken.appendFrom(vectors[Pile.part(address)], Pile.row(address));
+                }
+            }
+            return taken.build();
+        }
+    }
+}
