@@ -6,6 +6,13 @@ module dev.millrace.formats {
     requires org.apache.commons.io;
 
     exports dev.millrace.formats;
+    exports dev.millrace.formats.internal.files to
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.formats.internal.read to
+            dev.millrace.excel,
+            dev.millrace.parquet;
 
     uses dev.millrace.formats.internal.output.OutputPlugin;
+    uses dev.millrace.formats.internal.read.Format;
 }

@@ -1,0 +1,73 @@
+package dev.millrace.internal.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The raw cells of one column: slices of valid UTF-8, each with a {@link CellKind}. Row {@code r} is described at
+ * {@code first + r * stride} of three arrays, so that a parser can share them among its columns.
+ */
+public final class CellColumn {
+    final byte[] bytes;
+    final int[] starts;
+    final int[] ends;
+    final byte[] kinds;
+    final int first;
+    final int stride;
+
+    public CellColumn(byte[] bytes, int[] starts, int[] ends, byte[] kinds, int first, int stride) {
+        this.bytes = bytes;
+        this.starts = starts;
+        this.ends = ends;
+        this.kinds = kinds;
+        this.first = first;
+        this.stride = stride;
+    }
+
+    public CellKind kind(int row) {
+        return CellKind.BY_CODE[kinds[first + row * stride]];
+    }
+
+    /** Returns the bytes in a cell that is not null. */
+    public int length(int row) {
+        return ends[first + row * stride] - starts[first + row * stride];
+    }
+
+    /** Returns a cell's text, or null. */
+    public @Nullable String text(int row) {
+        return text(row, Integer.MAX_VALUE);
+    }
+
+    /** Returns the text of at most the first {@code longest} bytes of a cell, or null. */
+    public @Nullable String text(int row, int longest) {
+        return kind(row) == CellKind.NULL
+                ? null
+                : new String(bytes, starts[first + row * stride], Math.min(longest, length(row)), UTF_8);
+    }
+
+    /** Tells whether a cell holds exactly these bytes. */
+    public boolean holds(int row, byte[] value) {
+        int cell = first + row * stride;
+        return ends[cell] - starts[cell] == value.length
+                && kinds[cell] != 0
+                && Arrays.equals(bytes, starts[cell], ends[cell], value, 0, value.length);
+    }
+
+    void setNull(int row) {
+        kinds[first + row * stride] = CellKind.NULL.code();
+    }
+
+    CellColumn take(int[] rows) {
+        CellColumn taken =
+                new CellColumn(bytes, new int[rows.length], new int[rows.length], new byte[rows.length], 0, 1);
+        for (int row = 0; row < rows.length; row++) {
+            int cell = first + rows[row] * stride;
+            taken.starts[row] = starts[cell];
+            taken.ends[row] = ends[cell];
+            taken.kinds[row] = kinds[cell];
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.millrace.internal.typing;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.spi.BadRow;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Vector;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a file's cells into batches of the columns that are demanded. Thread-safe. */
+public final class CellDecoder {
+    /**
+     * The outcome for some cells.
+     *
+     * @param names the cells' own names
+     * @param badRows the rows that could not be split or are not of their types, in order
+     */
+    public record Decoded(List<String> names, Batch batch, List<BadRow> badRows) {}
+
+    @SuppressWarnings("ArrayRecordComponent") // Private, and never compared or changed.
+    private record Placement(List<String> names, int[] positions) {}
+
+    private final FileColumns columns;
+    private final Demand demand;
+    /** Most chunks have the same names as the one before. */
+    private volatile @Nullable Placement latest;
+
+    public CellDecoder(FileColumns columns, Demand demand) {
+        this.columns = columns;
+        this.demand = demand;
+    }
+
+    public Decoded decode(Cells cells) {
+        int[] positions = positionsIn(cells.names());
+        Map<Integer, BadRow> faults = new TreeMap<>();
+        ColumnDecoder.Faults firstOfEachRow = (row, column, reason) -> faults.computeIfAbsent(
+                row, key -> new BadRow(cells.origins().get(row), column, reason, cells.json(row), null));
+        Map<Type, Vector> allNull = new EnumMap<>(Type.class);
+        @Nullable Vector[] vectors = new Vector[positions.length];
+        for (int index = 0; index < vectors.length; index++) {
+            Column column = columns.schema().column(index);
+            if (demand.needs(index) && positions[index] < 0) {
+                vectors[index] = allNull.computeIfAbsent(column.type(), type -> Vector.ofNulls(type, cells.size()));
+            } else if (demand.needs(index)) {
+                // A declared type is a cast, and what is cast has no spelling any more.
+                boolean declared = columns.declared().contains(column.name());
+                vectors[index] = new ColumnDecoder(
+                                cells.columns().get(positions[index]), cells.size(), column, firstOfEachRow)
+                        .decode(declared, !declared && demand.needsSpelling(index));
+            }
+        }
+        Batch batch = new Batch(cells.size(), vectors, cells.origins());
+        if (faults.isEmpty()) {
+            return new Decoded(cells.names(), batch, cells.badRows());
+        }
+        int[] good = IntStream.range(0, cells.size())
+                .filter(row -> !faults.containsKey(row))
+                .toArray();
+        return new Decoded(
+                cells.names(),
+                batch.take(good, good.length),
+                Stream.concat(cells.badRows().stream(), faults.values().stream())
+                        .sorted(Comparator.comparingLong(row -> row.origin().line()))
+                        .toList());
+    }
+
+    private int[] positionsIn(List<String> names) {
+        Placement known = latest;
+        if (known == null || !known.names().equals(names)) {
+            known = new Placement(names, columns.positionsIn(names));
+            latest = known;
+        }
+        return known.positions();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.internal.typing;
+
+import dev.millrace.spi.Origins;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the cells of one column show of its type. It is the same however the rows were cut into chunks. */
+final class ColumnEvidence implements Serializable {
+    private static final byte TEXT = CellKind.TEXT.code();
+    private static final byte STRING = CellKind.STRING.code();
+    private static final byte NUMBER = CellKind.NUMBER.code();
+
+    /** The {@link Readings} that every cell allows. */
+    int readings = Readings.ALL;
+    /** The {@link Signs} of any cell. */
+    int signs;
+
+    final Digits eitherMark = new Digits();
+    final Digits withPoint = new Digits();
+    final Digits withComma = new Digits();
+
+    /** Each cell that ruled out a reading, in order; so there are at most eight. */
+    private final List<Narrowing> narrowings = new ArrayList<>(2);
+
+    private @Nullable Example firstDoubt;
+
+    private record Narrowing(int readings, Example cell) implements Serializable {}
+
+    void add(CellColumn column, int rows, Origins origins, Classifier classifier) {
+        for (int row = 0; row < rows; row++) {
+            // Most cells can tell nothing new but their size, and are passed over quickly.
+            if ((readings & ~Readings.NUMBERS) == 0) {
+                row = skipIntegers(column, row, rows);
+                row = skipNumbersAndWords(column, row, rows, classifier.number);
+            }
+            if (row < rows && column.kind(row) != CellKind.NULL) {
+                classify(column, row, origins, classifier);
+            }
+        }
+    }
+
+    /** Adds the evidence of later rows. */
+    void merge(ColumnEvidence later) {
+        for (Narrowing narrowing : later.narrowings) {
+            if ((readings & ~narrowing.readings()) != 0) {
+                narrow(narrowing.readings(), narrowing.cell());
+            }
+        }
+        signs |= later.signs;
+        firstDoubt = firstDoubt != null ? firstDoubt : later.firstDoubt;
+        eitherMark.add(later.eitherMark);
+        withPoint.add(later.withPoint);
+        withComma.add(later.withComma);
+    }
+
+    /** Returns the cell that ruled out the last reading or, where some are left, the first that casts doubt on them. */
+    @Nullable
+    Example whyText() {
+        return readings == 0 ? narrowings.get(narrowings.size() - 1).cell() : firstDoubt;
+    }
+
+    private void classify(CellColumn column, int row, Origins origins, Classifier classifier) {
+        int cell = column.first + row * column.stride;
+        int allowed = classifier.classify(column.kind(row), column.bytes, column.starts[cell], column.ends[cell], this);
+        if ((readings & ~allowed) != 0) {
+            narrow(allowed, Example.of(column, row, origins));
+        }
+        if (firstDoubt == null && Signs.any(classifier.signs, Signs.DOUBTS)) {
+            firstDoubt = Example.of(column, row, origins);
+        }
+        signs |= classifier.signs;
+    }
+
+    private void narrow(int allowed, Example cell) {
+        readings &= allowed;
+        narrowings.add(new Narrowing(allowed, cell));
+    }
+
+    private int skipIntegers(CellColumn column, int from, int rows) {
+        byte[] bytes = column.bytes;
+        int[] starts = column.starts;
+        int[] ends = column.ends;
+        byte[] kinds = column.kinds;
+        int stride = column.stride;
+        int longest = 0;
+        int row = from;
+        for (int cell = column.first + from * stride; row < rows; row++, cell += stride) {
+            byte kind = kinds[cell];
+            if (kind == TEXT || kind == NUMBER) {
+                int start = starts[cell];
+                int end = ends[cell];
+                if (PlainIntegers.read(bytes, start, end) == PlainIntegers.OTHER) {
+                    break;
+                }
+                longest = Math.max(longest, bytes[start] == '0' ? 0 : end - start);
+            } else if (kind != 0) {
+                break;
+            }
+        }
+        eitherMark.addWhole(longest);
+        return row;
+    }
+
+    private int skipNumbersAndWords(CellColumn column, int from, int rows, NumberReader number) {
+        // Once a fraction has shown the mark, others like it change nothing.
+        boolean comma = Signs.any(signs, Signs.ONLY_COMMA);
+        boolean markShown = Signs.any(signs, Signs.FRACTION)
+                && comma != Signs.any(signs, Signs.ONLY_POINT)
+                && (readings & (comma ? Readings.POINT : Readings.COMMA)) == 0;
+        int row = from;
+        for (int cell = column.first + from * column.stride; row < rows; row++, cell += column.stride) {
+            byte kind = column.kinds[cell];
+            int start = column.starts[cell];
+            int end = column.ends[cell];
+            if (kind == 0
+                    || (readings == 0
+                            && (kind == TEXT || kind == STRING)
+                            && start < end
+                            && column.bytes[start] >= 'A')) {
+                continue;
+            } else if ((kind != TEXT && kind != NUMBER)
+                    || !number.readPlain(column.bytes, start, end, comma && kind == TEXT ? ',' : '.')) {
+                break;
+            } else if (kind == NUMBER || number.scale == 0) {
+                eitherMark.add(number);
+            } else if (markShown) {
+                (comma ? withComma : withPoint).add(number);
+            } else {
+                break;
+            }
+            signs |= kind == TEXT && number.unscaled < 0 ? Signs.NEGATIVE : 0;
+        }
+        return row;
+    }
+}

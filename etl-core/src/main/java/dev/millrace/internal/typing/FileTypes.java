@@ -1,0 +1,148 @@
+package dev.millrace.internal.typing;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.spi.Inference;
+import dev.millrace.spi.TextFormat;
+import dev.millrace.spi.TextFormat.DateOrder;
+import dev.millrace.spi.TextFormat.DecimalMark;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the types of a file's columns from the evidence of all its rows. A column's own values settle its decimal mark
+ * and its order of day and month; where they do not, the file's other columns do.
+ */
+public final class FileTypes {
+    private final Evidence evidence;
+    private final TextFormat given;
+    private final int fileSigns;
+
+    /** Takes the evidence of a whole file, and the format under which it was gathered. */
+    public FileTypes(Evidence evidence, TextFormat given) {
+        this.evidence = evidence;
+        this.given = given;
+        // What looks like a number or a date among other text proves nothing about the file.
+        this.fileSigns = evidence.columns.values().stream()
+                .filter(column -> column.readings != 0)
+                .mapToInt(column -> column.signs)
+                .reduce(0, (all, signs) -> all | signs);
+    }
+
+    /** Returns the format of the file as a whole. */
+    public TextFormat format() {
+        return format(0);
+    }
+
+    /** Returns the narrowest column that holds every value without loss. */
+    public Column infer(String name) {
+        ColumnEvidence column = Objects.requireNonNull(evidence.columns.get(name));
+        TextFormat format = format(column.signs);
+        if (!Signs.any(column.signs, Signs.VALUE)) {
+            return Column.of(name, Type.TEXT).withInference(new Inference(true, null, format));
+        }
+        Column found = narrowest(name, column, format);
+        Example why = found.type() == Type.TEXT ? column.whyText() : null;
+        return found.withInference(new Inference(false, why == null ? null : why + doubt(column), format));
+    }
+
+    /** Returns a column of the type that the user named; a decimal gets the scale of its values. */
+    public Column declare(String name, Type type) {
+        ColumnEvidence column = evidence.columns.getOrDefault(name, new ColumnEvidence());
+        TextFormat format = format(column.signs);
+        Column declared = Column.of(name, type);
+        if (type == Type.DECIMAL) {
+            DecimalMark mark = format.decimalMark();
+            Digits digits = new Digits()
+                    .add(column.eitherMark)
+                    .add(mark == DecimalMark.COMMA ? column.withComma : column.withPoint);
+            declared = (mark == DecimalMark.POINT ? digits : digits.add(column.withComma)).asDecimal(name);
+        }
+        return declared.withInference(new Inference(false, null, format));
+    }
+
+    private Column narrowest(String name, ColumnEvidence column, TextFormat format) {
+        int signs = column.signs;
+        if (Signs.any(signs, Signs.NESTED)) {
+            return Column.of(name, Type.JSON);
+        } else if (Signs.any(column.readings, Readings.BOOLEAN)) {
+            return Column.of(name, Type.BOOLEAN);
+        } else if (Signs.any(column.readings, Readings.CLOCK) && Signs.any(signs, Signs.SURE_CLOCK)) {
+            return Column.of(name, Type.TIME);
+        } else if (Signs.any(column.readings, Readings.LOCAL | Readings.ZONED)
+                && (format.dateOrder() != DateOrder.UNKNOWN || !Signs.any(signs, Signs.DOUBTFUL_DATE))) {
+            Type local = Signs.any(signs, Signs.TIME_OF_DAY) ? Type.TIMESTAMP : Type.DATE;
+            return Column.of(name, Signs.any(column.readings, Readings.ZONED) ? Type.INSTANT : local);
+        }
+        Digits digits = digits(column, format.decimalMark());
+        boolean codes = (Signs.any(signs, Signs.LOOSE) && !Signs.any(signs, Signs.FRACTION))
+                || (Signs.any(signs, Signs.PLUS) && !Signs.any(signs, Signs.NEGATIVE));
+        return digits == null || codes
+                ? Column.of(name, Type.TEXT)
+                : new Digits().add(column.eitherMark).add(digits).narrowest(name);
+    }
+
+    /** Returns the room that the column's numbers need, or null if they have no one reading. */
+    private @Nullable Digits digits(ColumnEvidence column, DecimalMark mark) {
+        boolean point = Signs.any(column.readings, Readings.POINT);
+        boolean comma = Signs.any(column.readings, Readings.COMMA);
+        int doubts = switch (mark) {
+            case POINT, COMMA -> 0;
+            case LIKELY_POINT -> point ? Signs.DOUBTFUL_COMMA : Signs.DOUBTFUL_POINT;
+            case UNKNOWN -> Signs.DOUBTFUL_POINT | Signs.DOUBTFUL_COMMA;
+        };
+        if (Signs.any(column.signs, doubts)) {
+            return null;
+        } else if (point && mark != DecimalMark.COMMA) {
+            return column.withPoint;
+        }
+        // In a file of commas and decimal points, "1,5" is more likely a list.
+        boolean list = given.decimalMark() == DecimalMark.LIKELY_POINT && format().decimalMark() == DecimalMark.POINT;
+        return comma && mark != DecimalMark.POINT && !list ? column.withComma : null;
+    }
+
+    private TextFormat format(int ownSigns) {
+        DecimalMark mark = given.decimalMark();
+        if (mark != DecimalMark.POINT && mark != DecimalMark.COMMA) {
+            mark = mark(
+                    Signs.any(ownSigns, Signs.ONLY_POINT | Signs.ONLY_COMMA)
+                            ? ownSigns | (fileSigns & Signs.SURE_COMMA)
+                            : fileSigns);
+        }
+        DateOrder order = given.dateOrder();
+        if (order == DateOrder.UNKNOWN) {
+            order = order(Signs.any(ownSigns, Signs.ONLY_DAY_FIRST | Signs.ONLY_MONTH_FIRST) ? ownSigns : fileSigns);
+        }
+        return new TextFormat(mark, order, given.datePattern(), given.missingMarks());
+    }
+
+    private DecimalMark mark(int signs) {
+        boolean point = Signs.any(signs, Signs.ONLY_POINT);
+        if (!Signs.any(signs, Signs.ONLY_COMMA)) {
+            return point ? DecimalMark.POINT : given.decimalMark();
+        } else if (given.decimalMark() == DecimalMark.LIKELY_POINT && !Signs.any(signs, Signs.SURE_COMMA)) {
+            // Too little to turn 1.250 into thousands.
+            return point ? DecimalMark.POINT : DecimalMark.UNKNOWN;
+        }
+        return point ? DecimalMark.UNKNOWN : DecimalMark.COMMA;
+    }
+
+    private static DateOrder order(int signs) {
+        boolean dayFirst = Signs.any(signs, Signs.ONLY_DAY_FIRST);
+        if (dayFirst == Signs.any(signs, Signs.ONLY_MONTH_FIRST)) {
+            return DateOrder.UNKNOWN;
+        }
+        return dayFirst ? DateOrder.DAY_FIRST : DateOrder.MONTH_FIRST;
+    }
+
+    private static String doubt(ColumnEvidence column) {
+        if (column.readings == 0) {
+            return "";
+        } else if (Signs.any(column.signs, Signs.DOUBTFUL_DATE)) {
+            return ", which is ambiguous without dateFormat(...)";
+        }
+        return Signs.any(column.signs, Signs.DOUBTFUL_POINT | Signs.DOUBTFUL_COMMA | Signs.ONLY_COMMA)
+                ? ", which is ambiguous without decimalMark(...)"
+                : "";
+    }
+}

@@ -1,0 +1,48 @@
+package dev.millrace.internal.typing;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads the commonest of all values, a short run of digits, eight bytes at a time. */
+final class PlainIntegers {
+    /** Stands for text that the general reader must look at. */
+    static final long OTHER = -1;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ZEROS = 0x3030303030303030L;
+    private static final long HIGH_BITS = 0x8080808080808080L;
+    /** Added to a byte, this reaches the high bit unless the byte is at most 9. */
+    private static final long PAST_NINE = 0x7676767676767676L;
+
+    private PlainIntegers() {}
+
+    /** Returns the value of 1 to 16 digits with no sign and no leading zero, or {@link #OTHER}. */
+    static long read(byte[] bytes, int start, int end) {
+        int length = end - start;
+        if (length < 1 || length > 16 || start > bytes.length - Long.BYTES) {
+            return OTHER;
+        }
+        long first = (long) WORDS.get(bytes, start) ^ ZEROS;
+        if ((first & 0xFF) == 0 && length > 1) {
+            return OTHER;
+        }
+        // Shifting drops what follows the digits and puts zeros before them.
+        long head = first << (-8 * length);
+        if (length <= Long.BYTES) {
+            return areDigits(head) ? value(head) : OTHER;
+        }
+        long tail = (long) WORDS.get(bytes, end - Long.BYTES) ^ ZEROS;
+        return areDigits(head) && areDigits(tail) ? value(head) * 100_000_000 + value(tail) : OTHER;
+    }
+
+    private static boolean areDigits(long word) {
+        return (((word + PAST_NINE) | word) & HIGH_BITS) == 0;
+    }
+
+    private static long value(long digits) {
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.millrace.internal.typing;
+
+/** What a cell shows of its column and its file, as bits. A column gathers those of all its cells. */
+final class Signs {
+    /** It is not null, though it may be empty or a missing-value mark. */
+    static final int PRESENT = 1;
+
+    static final int VALUE = 1 << 1;
+    static final int NESTED = 1 << 2;
+    /** It is a number only if the mark is a point: {@code 1.5}, {@code 1,250,000}. */
+    static final int ONLY_POINT = 1 << 3;
+
+    static final int ONLY_COMMA = 1 << 4;
+    /** {@code 1.250,5}, which no list or version looks like. */
+    static final int SURE_COMMA = 1 << 5;
+    /** {@code 1.250}. */
+    static final int DOUBTFUL_POINT = 1 << 6;
+    /** {@code 1,250}. */
+    static final int DOUBTFUL_COMMA = 1 << 7;
+
+    static final int FRACTION = 1 << 8;
+    /** See {@link NumberReader#LOOSE}. */
+    static final int LOOSE = 1 << 9;
+
+    static final int PLUS = 1 << 10;
+    static final int NEGATIVE = 1 << 11;
+    static final int ONLY_DAY_FIRST = 1 << 12;
+    static final int ONLY_MONTH_FIRST = 1 << 13;
+    static final int DOUBTFUL_DATE = 1 << 14;
+    static final int TIME_OF_DAY = 1 << 15;
+    static final int SURE_CLOCK = 1 << 16;
+    static final int LOOSE_CLOCK = 1 << 17;
+
+    /** The signs that may keep a column text although every cell has a reading. */
+    static final int DOUBTS = ONLY_COMMA | DOUBTFUL_POINT | DOUBTFUL_COMMA | LOOSE | PLUS | DOUBTFUL_DATE | LOOSE_CLOCK;
+
+    private Signs() {}
+
+    static boolean any(int signs, int wanted) {
+        return (signs & wanted) != 0;
+    }
+}

@@ -1,0 +1,324 @@
+package dev.millrace.internal.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Type;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.Year;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads one date, time or both from bytes, in the common spellings, under each order of day and month. It holds the last
+ * result in its fields, so that no object is made. Not thread-safe.
+ */
+final class TemporalReader {
+    /** Stands for a reading that gives no day of the calendar. */
+    static final long NO_DAY = Long.MIN_VALUE;
+
+    private static final int LONGEST = 100;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final List<String> MONTHS =
+            Arrays.stream(Month.values()).map(Month::name).toList();
+
+    /** DATE, TIME, TIMESTAMP or INSTANT. */
+    Type type = Type.DATE;
+    /** The epoch day if the day comes first; the same as the other where the order is plain. */
+    long dayFirst;
+
+    long monthFirst;
+    long nanoOfDay;
+    int offsetSeconds;
+    /** Whether it is spelt as ISO 8601 has it, or with a space for the T. */
+    boolean iso;
+    /** Whether it is a time such as {@code 3:16}, which scores and verses look like too. */
+    boolean looseClock;
+    /** Whether the text failed for a year of two digits, whose century nobody knows. */
+    boolean shortYear;
+
+    private byte[] bytes = {};
+    private int at;
+    private int end;
+    /** The digits of the number that was read last. */
+    private int width;
+
+    long epochSecond(long epochDay) {
+        return epochDay * 86_400 + nanoOfDay / NANOS_PER_SECOND - offsetSeconds;
+    }
+
+    int nano() {
+        return (int) (nanoOfDay % NANOS_PER_SECOND);
+    }
+
+    /** Reads a text by the user's pattern. */
+    boolean read(byte[] text, int start, int stop, DatePattern pattern) {
+        return stop - start <= LONGEST && take(pattern.parse(new String(text, start, stop - start, UTF_8)));
+    }
+
+    /** Takes the result of one of Java's own parsers. */
+    boolean take(@Nullable TemporalAccessor fields) {
+        if (fields == null) {
+            return false;
+        }
+        LocalDate date = fields.query(TemporalQueries.localDate());
+        LocalTime time = fields.query(TemporalQueries.localTime());
+        boolean zoned = fields.isSupported(ChronoField.INSTANT_SECONDS);
+        type = date == null ? Type.TIME : time == null ? Type.DATE : zoned ? Type.INSTANT : Type.TIMESTAMP;
+        dayFirst = date == null ? 0 : date.toEpochDay();
+        monthFirst = dayFirst;
+        nanoOfDay = time == null ? 0 : time.toNanoOfDay();
+        offsetSeconds = 0;
+        offsetSeconds = zoned ? (int) (epochSecond(dayFirst) - fields.getLong(ChronoField.INSTANT_SECONDS)) : 0;
+        iso = false;
+        looseClock = false;
+        // A zone with no whole date and time would be lost.
+        return (date != null || time != null) && (zoned || fields.query(TemporalQueries.zone()) == null);
+    }
+
+    /** Reads a text without padding, and tells whether it is a date or a time under either order. */
+    boolean read(byte[] text, int start, int stop) {
+        bytes = text;
+        at = start;
+        end = stop;
+        dayFirst = 0;
+        monthFirst = 0;
+        nanoOfDay = 0;
+        offsetSeconds = 0;
+        iso = true;
+        looseClock = false;
+        shortYear = false;
+        if (stop - start < 4 || stop - start > LONGEST) {
+            return false;
+        } else if (text[start + 1] == ':' || text[start + 2] == ':') {
+            type = Type.TIME;
+            return readTime() && at == end;
+        }
+        type = Type.DATE;
+        if (!readDate() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
+            return false;
+        } else if (at == end) {
+            return true;
+        }
+        iso &= !accept(',');
+        type = Type.TIMESTAMP;
+        if (!(accept('T') || acceptSpace()) || !readTime()) {
+            return false;
+        } else if (at == end) {
+            return true;
+        }
+        type = Type.INSTANT;
+        return readZone() && at == end;
+    }
+
+    private boolean readDate() {
+        int first = number();
+        int firstWidth = width;
+        if (firstWidth == 4) {
+            return readAfterYear(first);
+        }
+        iso = false;
+        if (firstWidth == 0) {
+            int month = monthName();
+            return month > 0 && acceptGap() && readDayThenYear(month);
+        }
+        acceptOrdinal();
+        int separator = next();
+        if (firstWidth > 2 || !acceptGap()) {
+            return false;
+        }
+        int second = number();
+        if (width == 0) {
+            return readYearAfterGap(monthName(), first);
+        } else if (width > 2 || !isSeparator(separator) || !accept(separator)) {
+            return false;
+        }
+        int year = year();
+        dayFirst = epochDay(year, second, first);
+        monthFirst = epochDay(year, first, second);
+        return true;
+    }
+
+    private static boolean isSeparator(int character) {
+        return character == '-' || character == '/' || character == '.';
+    }
+
+    private boolean readAfterYear(int year) {
+        int separator = next();
+        if (!isSeparator(separator) || !accept(separator)) {
+            return false;
+        }
+        int month = number();
+        int monthWidth = width;
+        month = monthWidth == 0 ? monthName() : month;
+        int day = accept(separator) ? number() : 0;
+        boolean padded = monthWidth == 2 && width == 2;
+        iso = padded && separator == '-';
+        setDay(epochDay(year, month, day));
+        // 2024.1.5 is as likely a version.
+        return padded || (separator != '.' && monthWidth <= 2 && width <= 2);
+    }
+
+    private boolean readDayThenYear(int month) {
+        int day = number();
+        boolean fits = width <= 2;
+        acceptOrdinal();
+        return fits && readYearAfterGap(month, day);
+    }
+
+    private boolean readYearAfterGap(int month, int day) {
+        if (!acceptGap()) {
+            return false;
+        }
+        setDay(epochDay(year(), month, day));
+        return true;
+    }
+
+    /** Returns a year of four digits, or 0. */
+    private int year() {
+        int year = number();
+        shortYear = width == 2;
+        return width == 4 ? year : 0;
+    }
+
+    private void setDay(long epochDay) {
+        dayFirst = epochDay;
+        monthFirst = epochDay;
+    }
+
+    private static long epochDay(int year, int month, int day) {
+        boolean exists = year >= 1
+                && month >= 1
+                && month <= 12
+                && day >= 1
+                && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+        return exists ? LocalDate.of(year, month, day).toEpochDay() : NO_DAY;
+    }
+
+    private boolean readTime() {
+        int hour = number();
+        int hourWidth = width;
+        int minute = accept(':') ? twoDigits() : -1;
+        boolean hasSeconds = accept(':');
+        int second = hasSeconds ? twoDigits() : 0;
+        long nano = 0;
+        if (hasSeconds && (accept('.') || accept(','))) {
+            nano = number();
+            if (width == 0) {
+                return false;
+            }
+            nano *= Casts.powerOfTen(9 - width);
+        }
+        int clockEnd = at;
+        boolean twelveHours = false;
+        if (at < end) {
+            acceptSpace();
+            boolean afternoon = acceptWord("PM");
+            twelveHours = afternoon || acceptWord("AM");
+            hour = !twelveHours ? hour : hour < 1 || hour > 12 ? -1 : hour % 12 + (afternoon ? 12 : 0);
+            at = twelveHours ? at : clockEnd;
+        }
+        iso &= hourWidth == 2 && !twelveHours;
+        looseClock = hourWidth == 1 && !hasSeconds && !twelveHours;
+        nanoOfDay = ((hour * 60L + minute) * 60 + second) * NANOS_PER_SECOND + nano;
+        return hourWidth >= 1 && hourWidth <= 2 && hour >= 0 && hour < 24 && minute >= 0 && second >= 0;
+    }
+
+    private boolean readZone() {
+        iso &= !acceptSpace();
+        if (accept('Z')) {
+            return true;
+        } else if (acceptWord("UTC") || acceptWord("GMT")) {
+            iso = false;
+            return true;
+        }
+        int sign = accept('+') ? 1 : accept('-') ? -1 : 0;
+        int hours = number();
+        int minutes = -1;
+        if (width == 4) {
+            minutes = hours % 100;
+            hours /= 100;
+        } else if (width == 2) {
+            minutes = accept(':') ? twoDigits() : 0;
+        }
+        offsetSeconds = sign * (hours * 3600 + minutes * 60);
+        return sign != 0 && hours <= 18 && minutes >= 0 && minutes < 60;
+    }
+
+    /** Returns minutes or seconds, or -1. */
+    private int twoDigits() {
+        int value = number();
+        return width == 2 && value < 60 ? value : -1;
+    }
+
+    private int number() {
+        int value = 0;
+        int index = at;
+        for (int stop = Math.min(end, at + 9); index < stop && NumberReader.isDigit(bytes[index]); index++) {
+            value = value * 10 + (bytes[index] - '0');
+        }
+        width = index - at;
+        at = index;
+        return value;
+    }
+
+    /** Returns the month that an English name or its first three letters stand for, or 0. */
+    private int monthName() {
+        for (int month = 1; month <= 12; month++) {
+            String name = MONTHS.get(month - 1);
+            if (acceptLetters(name, name.length())
+                    || (month == 9 && acceptLetters(name, 4))
+                    || acceptLetters(name, 3)) {
+                return month;
+            }
+        }
+        return 0;
+    }
+
+    private void acceptOrdinal() {
+        if (next() > '9' && (acceptWord("ST") || acceptWord("ND") || acceptWord("RD") || acceptWord("TH"))) {
+            iso = false;
+        }
+    }
+
+    /** Accepts what stands between the parts of a date. */
+    private boolean acceptGap() {
+        if (accept('-') || accept('/')) {
+            return true;
+        }
+        boolean punctuated = accept('.') || accept(',');
+        return accept(' ') || punctuated;
+    }
+
+    /** Accepts a space, or the narrow one that newer systems put before AM and PM. */
+    private boolean acceptSpace() {
+        boolean narrow = end - at >= 3 && Padding.threeBytes(bytes, at) == 0x202F;
+        at += narrow ? 3 : 0;
+        return narrow || accept(' ');
+    }
+
+    private boolean acceptWord(String upperCase) {
+        return acceptLetters(upperCase, upperCase.length());
+    }
+
+    private boolean acceptLetters(String upperCase, int count) {
+        boolean found = ValueReader.startsWith(bytes, at, end, upperCase, count);
+        at += found ? count : 0;
+        return found;
+    }
+
+    private int next() {
+        return at < end ? bytes[at] : -1;
+    }
+
+    private boolean accept(int wanted) {
+        boolean found = at < end && bytes[at] == wanted;
+        at += found ? 1 : 0;
+        return found;
+    }
+}

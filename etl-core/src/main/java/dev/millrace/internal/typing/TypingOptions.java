@@ -1,0 +1,89 @@
+package dev.millrace.internal.typing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.TextFormat;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user said of a file's values.
+ *
+ * @param schema all columns, if they were declared
+ * @param types the columns that were declared one by one
+ * @param nullValues the texts that are null in every column; an empty list also turns the usual marks off
+ * @param datePattern how dates are written
+ * @param decimalMark the decimal mark, if it was given
+ */
+public record TypingOptions(
+        @Nullable Schema schema,
+        List<Column> types,
+        @Nullable List<String> nullValues,
+        @Nullable String datePattern,
+        TextFormat.@Nullable DecimalMark decimalMark)
+        implements Serializable {
+
+    public static final TypingOptions DEFAULT = new TypingOptions(null, List.of(), null, null, null);
+
+    public TypingOptions withSchema(Schema all) {
+        return new TypingOptions(all, types, nullValues, datePattern, decimalMark);
+    }
+
+    public TypingOptions withType(Column column) {
+        Stream<Column> others = types.stream().filter(other -> !other.name().equals(column.name()));
+        return new TypingOptions(
+                schema, Stream.concat(others, Stream.of(column)).toList(), nullValues, datePattern, decimalMark);
+    }
+
+    public TypingOptions withNullValues(List<String> values) {
+        return new TypingOptions(schema, types, List.copyOf(values), datePattern, decimalMark);
+    }
+
+    public TypingOptions withDatePattern(String pattern) {
+        DatePattern.check(pattern);
+        return new TypingOptions(schema, types, nullValues, pattern, decimalMark);
+    }
+
+    public TypingOptions withDecimalMark(char mark) {
+        if (mark != '.' && mark != ',') {
+            throw new EtlException(
+                    "The decimalMark must be a point or a comma, not " + Messages.quote(String.valueOf(mark)) + ".");
+        }
+        return new TypingOptions(
+                schema,
+                types,
+                nullValues,
+                datePattern,
+                mark == '.' ? TextFormat.DecimalMark.POINT : TextFormat.DecimalMark.COMMA);
+    }
+
+    /** Returns what is known before any value is seen, given what the file's syntax suggests of the decimal mark. */
+    public TextFormat format(TextFormat.DecimalMark suggested) {
+        return new TextFormat(
+                decimalMark == null ? suggested : decimalMark,
+                datePattern == null ? TextFormat.DateOrder.UNKNOWN : DatePattern.order(datePattern),
+                datePattern,
+                nullValues != null && nullValues.isEmpty() ? Set.of() : TextFormat.DEFAULT.missingMarks());
+    }
+
+    /** Turns the user's null values into nulls, in place. */
+    public void markNulls(Cells cells) {
+        for (String value : nullValues == null ? List.<String>of() : nullValues) {
+            byte[] bytes = value.getBytes(UTF_8);
+            for (CellColumn column : cells.columns()) {
+                for (int row = 0; row < cells.size(); row++) {
+                    if (column.holds(row, bytes)) {
+                        column.setNull(row);
+                    }
+                }
+            }
+        }
+    }
+}

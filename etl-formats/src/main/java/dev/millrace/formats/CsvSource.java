@@ -1,0 +1,42 @@
+package dev.millrace.formats;
+
+import dev.millrace.formats.internal.csv.CsvFormat;
+import dev.millrace.formats.internal.files.FileSet;
+import dev.millrace.formats.internal.read.TableOptions;
+
+/** CSV files. With no options, each file's own rows show its delimiter and its header. */
+public final class CsvSource extends FileSource<CsvSource> {
+    CsvSource(FileSet files) {
+        super(files);
+    }
+
+    /** Names the character between fields, which must be ASCII. */
+    public CsvSource delimiter(char delimiter) {
+        return with(files().withFormat(format().withDelimiter(delimiter)));
+    }
+
+    /** Names the character that encloses fields, which must be ASCII. The default is {@code "}. */
+    public CsvSource quote(char quote) {
+        return with(files().withFormat(format().withQuote(quote)));
+    }
+
+    /** Reads every quote as an ordinary character. */
+    public CsvSource noQuotes() {
+        return with(files().withFormat(format().withoutQuotes()));
+    }
+
+    /** Reads the first row as data. Columns are named by {@link #schema}, or else {@code column_1} and so on. */
+    public CsvSource noHeader() {
+        return with(files().withTable(TableOptions::withoutHeader));
+    }
+
+    @Override
+    @SuppressWarnings("exports") // The class is final, so no caller outside sees this.
+    protected CsvSource with(FileSet changed) {
+        return new CsvSource(changed);
+    }
+
+    private CsvFormat format() {
+        return files().format(CsvFormat.class);
+    }
+}

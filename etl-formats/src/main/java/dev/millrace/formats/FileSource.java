@@ -1,0 +1,125 @@
+package dev.millrace.formats;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.formats.internal.files.FileSet;
+import dev.millrace.formats.internal.files.FileSetReader;
+import dev.millrace.formats.internal.read.Format;
+import dev.millrace.spi.BatchSource;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A source of files, with the options that all formats share. Immutable: each option returns a new source. Get one from
+ * {@link Sources}.
+ *
+ * @param <S> the kind of source, so that its own options can follow these
+ */
+@SuppressWarnings("exports") // The protected members are for the format modules, which see the internal packages.
+public abstract class FileSource<S extends FileSource<S>> implements BatchSource {
+    private final FileSet files;
+
+    /** For Millrace's own formats. */
+    protected FileSource(FileSet files) {
+        this.files = files;
+    }
+
+    /** Returns a source of the same kind with other settings. */
+    protected abstract S with(FileSet changed);
+
+    /** Returns this source's settings. */
+    protected final FileSet files() {
+        return files;
+    }
+
+    /**
+     * Declares all columns, so that each file is read once and not scanned first. They are matched by name, or by
+     * position where there is no header. Other columns are left out, and named in the report. A value that is not of its
+     * column's type makes a bad row.
+     */
+    public final S schema(Schema schema) {
+        Objects.requireNonNull(schema, "schema");
+        return with(files.withTyping(typing -> typing.withSchema(schema)));
+    }
+
+    /** Declares the type of one column. It is null where JSON or XML lacks it; a header must have it. */
+    public final S type(String name, Type type) {
+        return with(files.withTyping(typing -> typing.withType(Column.of(name, type))));
+    }
+
+    /** Names the encoding of files that have no byte order mark. Without it they must be UTF-8. */
+    public final S charset(Charset charset) {
+        return with(files.withOptions(files.options().withCharset(charset)));
+    }
+
+    /**
+     * Makes cells that are exactly one of these null in every column, text included. The usual marks, such as {@code NA},
+     * stay null among numbers and dates, unless this is called with no values.
+     */
+    public final S nullValues(String... values) {
+        return with(files.withTyping(typing -> typing.withNullValues(List.of(values))));
+    }
+
+    /**
+     * Says how dates are written, as a {@link java.time.format.DateTimeFormatter} pattern such as {@code dd/MM/yyyy}. It
+     * also settles the order of day and month. ISO dates are still read.
+     */
+    public final S dateFormat(String pattern) {
+        return with(files.withTyping(typing -> typing.withDatePattern(pattern)));
+    }
+
+    /** Says whether a point or a comma starts the fraction of a number. The other then groups thousands. */
+    public final S decimalMark(char mark) {
+        return with(files.withTyping(typing -> typing.withDecimalMark(mark)));
+    }
+
+    /** Passes over the first lines of each CSV file or sheet. The next row is the header, whatever it looks like. */
+    public final S skipRows(int lines) {
+        return with(files.withTable(table -> table.withLinesAbove(lines)));
+    }
+
+    /** Passes over rows between the header and the data, such as units. With 0, the first row is data, whatever it looks like. */
+    public final S skipRowsAfterHeader(int rows) {
+        return with(files.withTable(table -> table.withRowsAfterHeader(rows)));
+    }
+
+    /** Passes over the last rows of each CSV file or sheet, such as totals. With 0, the last row is data, whatever it looks like. */
+    public final S skipFooter(int rows) {
+        return with(files.withTable(table -> table.withFooterRows(rows)));
+    }
+
+    /** Sets how much a file may ask of the reader. */
+    public final S limits(Limits limits) {
+        return with(files.withOptions(files.options().withLimits(Objects.requireNonNull(limits, "limits"))));
+    }
+
+    /** Lets a source with no files or no columns give no rows, where it would be an error. */
+    public final S allowEmpty() {
+        return with(files.allowingEmpty());
+    }
+
+    /** Fills columns that a header lacks with null, even where that looks like a renamed column. */
+    public final S allowMissingColumns() {
+        return with(files.allowingMissingColumns());
+    }
+
+    @Override
+    public final Rows open(RunContext context) {
+        return new FileSetReader(files, KnownFormats.all(), context).open();
+    }
+
+    @Override
+    public final boolean readsFiles() {
+        return true;
+    }
+
+    @Override
+    public final String toString() {
+        Format format = files.format();
+        return (format == null ? "path" : format.name()) + "(" + files.location() + ")";
+    }
+}

@@ -1,0 +1,20 @@
+package dev.millrace.formats;
+
+import dev.millrace.formats.internal.csv.CsvFormat;
+import dev.millrace.formats.internal.read.Format;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** The formats that a file's extension can name. */
+final class KnownFormats {
+    private KnownFormats() {}
+
+    /** Returns this module's own formats, then those of other modules, each with its default options. */
+    static List<Format> all() {
+        List<Format> formats = new ArrayList<>();
+        formats.add(CsvFormat.DEFAULT);
+        ServiceLoader.load(Format.class, Format.class.getClassLoader()).forEach(formats::add);
+        return formats;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.formats.internal.csv;
+
+import dev.millrace.Origin;
+import dev.millrace.formats.Limits;
+import dev.millrace.formats.internal.read.Limit;
+import dev.millrace.formats.internal.read.TextChunk;
+import dev.millrace.internal.typing.CellColumn;
+import dev.millrace.internal.typing.CellKind;
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.spi.BadRow;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Origins;
+import dev.millrace.spi.Workers;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a chunk of whole records into cells, and sets aside the rows that have the wrong number of fields. */
+final class ChunkParser implements Workers.Task<List<Cells>> {
+    /** Keeps the arrays of a piece clear of the size at which the collector treats them as huge. */
+    private static final int PIECE_CELLS = 96 << 10;
+
+    private final CsvFile file;
+    private final Limits limits;
+    private final long chunkBytes;
+    private @Nullable TextChunk pending;
+
+    ChunkParser(CsvFile file, TextChunk chunk) {
+        this.file = file;
+        this.limits = file.options().limits();
+        this.pending = chunk;
+        this.chunkBytes = chunk.bytes().length;
+    }
+
+    @Override
+    public long bytes() {
+        return 4 * chunkBytes;
+    }
+
+    @Override
+    public List<Cells> run() {
+        TextChunk chunk = Objects.requireNonNull(pending);
+        // The task outlives its work, and a chunk may be huge.
+        pending = null;
+        chunk.checkEncoding();
+        FieldSplitter splitter = new FieldSplitter(chunk, chunk.length(), file.dialect());
+        int most = Math.max(
+                1, Math.min(Batch.TARGET_ROWS, PIECE_CELLS / file.names().size()));
+        List<Cells> pieces = new ArrayList<>();
+        while (splitter.hasMore()) {
+            int linesLeft = (int) (chunk.firstLine() + chunk.lineEnds() - splitter.line) + 1;
+            int piecesLeft = (linesLeft + most - 1) / most;
+            pieces.add(piece(chunk, splitter, (linesLeft + piecesLeft - 1) / piecesLeft));
+        }
+        return pieces;
+    }
+
+    private Cells piece(TextChunk chunk, FieldSplitter splitter, int capacity) {
+        int width = file.names().size();
+        int smallerLimit = Math.min(limits.fieldBytes(), limits.rowBytes());
+        splitter.allocate(capacity * width);
+        List<BadRow> badRows = new ArrayList<>();
+        long firstLine = splitter.line;
+        long[] lines = null;
+        int rows = 0;
+        int blankRows = 0;
+        while (rows + badRows.size() < capacity && splitter.hasMore()) {
+            long line = splitter.line;
+            int fields = splitter.split(rows * width, width);
+            if (splitter.reach == 0) {
+                blankRows++;
+                continue;
+            } else if (splitter.recordBytes() > smallerLimit) {
+                checkLimits(splitter, rows * width, Math.min(fields, width), new Origin(chunk.file(), line));
+            }
+            if (fields != width && !fits(splitter, rows * width, fields)) {
+                badRows.add(new BadRow(
+                        new Origin(chunk.file(), line), null, wrongCount(fields), splitter.recordText(), null));
+                continue;
+            }
+            splitter.unescape(rows * width, Math.min(fields, width));
+            if (lines == null && line != firstLine + rows) {
+                lines = LongStream.range(firstLine, firstLine + capacity).toArray();
+            }
+            if (lines != null) {
+                lines[rows] = line;
+            }
+            rows++;
+        }
+        List<CellColumn> columns = new ArrayList<>(width);
+        for (int column = 0; column < width; column++) {
+            columns.add(new CellColumn(chunk.bytes(), splitter.starts, splitter.ends, splitter.kinds, column, width));
+        }
+        Origins origins =
+                lines == null ? Origins.consecutive(chunk.file(), firstLine) : Origins.of(chunk.file(), lines);
+        return new Cells(rows, file.names(), columns, origins, badRows, blankRows);
+    }
+
+    /** A row may lack the columns at the end that have no name, and may have trailing delimiters. */
+    private boolean fits(FieldSplitter splitter, int base, int fields) {
+        int width = file.names().size();
+        if (fields > width) {
+            return splitter.reach <= width && fields - width <= file.spareFields();
+        }
+        Arrays.fill(splitter.kinds, base + fields, base + width, CellKind.NULL.code());
+        return fields >= file.namedWidth();
+    }
+
+    private void checkLimits(FieldSplitter splitter, int base, int fields, Origin row) {
+        for (int cell = base; cell < base + fields; cell++) {
+            Limit.FIELD_BYTES.check(splitter.ends[cell] - splitter.starts[cell], limits, row.file(), row.line());
+        }
+        Limit.ROW_BYTES.check(splitter.recordBytes(), limits, row.file(), row.line());
+    }
+
+    private String wrongCount(int fields) {
+        String expected = file.layout().line() == 0
+                ? "the table has " + file.namedWidth() + " columns"
+                : "the header on line " + file.layout().line() + " has " + file.namedWidth();
+        return "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but " + expected + ". "
+                + (fields > file.namedWidth()
+                        ? "Quote any value that holds the delimiter ("
+                                + file.dialect().shown()
+                                + "); or, if the table is laid out otherwise, say skipRows(...) or delimiter(...)"
+                        : "Quote any value that holds a line break; or, if the row is a footer, say skipFooter(...)");
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.formats.internal.csv;
+
+import dev.millrace.EtlException;
+import dev.millrace.formats.internal.read.CellFile;
+import dev.millrace.formats.internal.read.CellFormat;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.TextChunks;
+import dev.millrace.internal.text.Messages;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV, with its options.
+ *
+ * @param delimiter the character between fields; null to find it in each file
+ * @param quote the character that encloses fields; null for none
+ * @param chunkBytes about how many bytes are parsed at a time; 0 to follow the length of the lines
+ */
+public record CsvFormat(
+        @Nullable Character delimiter, @Nullable Character quote, int chunkBytes) implements CellFormat {
+    public static final CsvFormat DEFAULT = new CsvFormat(null, '"', 0);
+
+    public CsvFormat withDelimiter(char changed) {
+        return new CsvFormat(usable("delimiter", changed), quote, chunkBytes);
+    }
+
+    public CsvFormat withQuote(char changed) {
+        return new CsvFormat(delimiter, usable("quote", changed), chunkBytes);
+    }
+
+    public CsvFormat withoutQuotes() {
+        return new CsvFormat(delimiter, null, chunkBytes);
+    }
+
+    @Override
+    public String name() {
+        return "csv";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("csv", "tsv", "tab", "psv", "txt");
+    }
+
+    @Override
+    public CellFile inspect(Input input, ReadOptions options) throws IOException {
+        if (delimiter != null && delimiter.equals(quote)) {
+            throw new EtlException("The delimiter and the quote must differ, but both are "
+                    + Messages.quote(delimiter.toString()) + ".");
+        }
+        try (TextChunks chunks = new TextChunks(input, options)) {
+            return new CsvInspector(input.name(), this, options, chunks).inspect();
+        }
+    }
+
+    Dialect dialect(char between) {
+        return new Dialect((byte) between, quote == null ? Dialect.NO_QUOTE : (byte) quote.charValue());
+    }
+
+    private static char usable(String option, char character) {
+        if (character >= 0x80
+                || character == '\r'
+                || character == '\n'
+                || (option.equals("quote") && Character.isWhitespace(character))) {
+            throw new EtlException("The " + option + " cannot be " + Messages.quote(String.valueOf(character))
+                    + ": it must be ASCII, and no line end.");
+        }
+        return character;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.millrace.formats.internal.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Origin;
+import dev.millrace.Type;
+import dev.millrace.formats.internal.read.Bytes;
+import dev.millrace.formats.internal.read.HeadRow;
+import dev.millrace.formats.internal.read.Header;
+import dev.millrace.formats.internal.read.Limit;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.TextChunk;
+import dev.millrace.formats.internal.read.TextChunks;
+import dev.millrace.internal.typing.TextValues;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a file's delimiter and header from its first rows. */
+final class CsvInspector {
+    /** Where the rows leave a tie, the earlier wins: commas are the likeliest to occur inside values. */
+    private static final String DELIMITERS = "\t;,|";
+
+    private static final Pattern SEPARATOR_LINE =
+            Pattern.compile("(?i)\"?sep=([\\t\\x20-\\x7E])\"?[,;\\t ]*(?:[\\r\\n]|$)");
+    private static final int FIRST_BYTES = 16 << 10;
+    private static final int ENOUGH_BYTES = 1 << 20;
+    private static final int ENOUGH_ROWS = 25;
+
+    private final String file;
+    private final CsvFormat format;
+    private final ReadOptions options;
+    private final TextChunks chunks;
+    private @Nullable Character delimiter;
+
+    CsvInspector(String file, CsvFormat format, ReadOptions options, TextChunks chunks) {
+        this.file = file;
+        this.format = format;
+        this.options = options;
+        this.chunks = chunks;
+        this.delimiter = format.delimiter();
+    }
+
+    CsvFile inspect() throws IOException {
+        chunks.skipTo(Math.max(options.table().firstLine(), readSeparatorLine() ? 2 : 1));
+        long firstLine = chunks.line();
+        Sample sample = sample();
+        if (delimiter == null
+                && !sample.rows().isEmpty()
+                && sample.rows().get(0).cells().size() == 1) {
+            sample = asOneColumn(sample);
+        }
+        Header header = Header.find(file, sample.rows(), options);
+        int skipped = (int) sample.rows().stream()
+                .filter(row -> row.line() < header.firstDataLine())
+                .count();
+        long dataLine = header.names().isEmpty()
+                ? Long.MAX_VALUE
+                : skipped == 0 ? firstLine : sample.nextLines().get(skipped - 1);
+        int spareFields =
+                spareFields(sample.rows().subList(skipped, sample.rows().size()), header);
+        return new CsvFile(
+                sample.dialect(),
+                chunks.charset().name(),
+                header,
+                dataLine,
+                header.namedWidth(),
+                spareFields,
+                options,
+                format.chunkBytes());
+    }
+
+    private boolean readSeparatorLine() throws IOException {
+        TextChunk head = chunks.peek(FIRST_BYTES);
+        Matcher line = SEPARATOR_LINE.matcher(new String(head.bytes(), 0, Math.min(head.length(), 200), UTF_8));
+        boolean found = line.lookingAt() && !Objects.equals(line.group(1).charAt(0), format.quote());
+        delimiter = found && delimiter == null ? Character.valueOf(line.group(1).charAt(0)) : delimiter;
+        return found;
+    }
+
+    /** Looks at more of the file until it has enough rows or, where rows are huge, at least those before the data. */
+    private Sample sample() throws IOException {
+        int needed = 1 + Objects.requireNonNullElse(options.table().rowsAfterHeader(), 0);
+        int most = Math.max(ENOUGH_BYTES, options.limits().rowBytes()) + 2;
+        for (int size = FIRST_BYTES; ; size = (int) Math.min(most, 4L * size)) {
+            TextChunk head = chunks.peek(size);
+            refuseOtherEncodings(head);
+            Sample best = likeliest(head);
+            int rows = best.rows().size();
+            if (best.failure() != null && rows < needed) {
+                throw best.failure();
+            } else if (chunks.hasEnded()
+                    || best.failure() != null
+                    || (rows >= needed && (rows >= ENOUGH_ROWS || size >= ENOUGH_BYTES))) {
+                return best;
+            } else if (size == most) {
+                throw Limit.ROW_BYTES.exceeded(options.limits(), file, head.firstLine());
+            }
+        }
+    }
+
+    private Sample likeliest(TextChunk head) {
+        String candidates = delimiter != null ? delimiter.toString() : DELIMITERS;
+        return candidates
+                .chars()
+                .filter(candidate -> candidates.length() == 1
+                        || Bytes.indexOf(head.bytes(), (byte) candidate, 0, head.length()) < head.length())
+                .mapToObj(candidate -> Sample.of(head, chunks.hasEnded(), format.dialect((char) candidate), options))
+                .reduce((best, other) -> Sample.LIKELIHOOD.compare(other, best) > 0 ? other : best)
+                .orElseGet(() -> Sample.of(head, chunks.hasEnded(), format.dialect(','), options));
+    }
+
+    /** A first row that no delimiter splits is a title, or else the header of one column. */
+    private Sample asOneColumn(Sample split) throws IOException {
+        boolean decimalCommas = split.dialect().delimiter() == ','
+                && split.rows().stream().anyMatch(row -> row.cells().size() > 1)
+                && split.rows().stream()
+                        .skip(1)
+                        .map(row -> TextValues.resembles(String.join(",", row.cells())))
+                        .allMatch(type -> type == null || type == Type.DECIMAL);
+        if (!decimalCommas && (split.dialect().delimiter() == ',' || isTable(split))) {
+            return split;
+        }
+        delimiter = decimalCommas ? ';' : ',';
+        return sample();
+    }
+
+    private boolean isTable(Sample split) {
+        return Header.find(file, split.rows(), options).names().size() > 1;
+    }
+
+    /** UTF-16 without a mark, and much that is no text at all, is valid UTF-8 but for its NULs. */
+    private void refuseOtherEncodings(TextChunk head) {
+        head.checkEncoding();
+        int nul = Bytes.indexOf(head.bytes(), (byte) 0, 0, head.length());
+        if (nul < head.length()
+                && head.firstLine() + Bytes.countLines(head.bytes(), 0, nul) == 1
+                && options.charset().isEmpty()) {
+            throw TextChunk.notText(new Origin(file, 1), chunks.charset());
+        }
+    }
+
+    /**
+     * An empty field too many is a trailing delimiter, or else an unquoted delimiter has pushed an empty last value along.
+     * So where the last column can be empty, a row may have only as many as most rows have.
+     */
+    private static int spareFields(List<HeadRow> data, Header header) {
+        int width = header.names().size();
+        boolean lastMayBeEmpty =
+                data.stream().anyMatch(row -> row.cells().size() >= width && row.reach() < header.namedWidth());
+        return lastMayBeEmpty ? Math.max(0, HeadRow.commonestSize(data) - width) : Integer.MAX_VALUE;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.millrace.formats.internal.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.EtlException;
+import dev.millrace.Type;
+import dev.millrace.formats.internal.read.HeadRow;
+import dev.millrace.formats.internal.read.Limit;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.TextChunk;
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.internal.typing.TextValues;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first rows of a file as one delimiter splits them.
+ *
+ * @param nextLines for each row, the line after its last
+ * @param failure what ended the rows early, if anything did
+ */
+record Sample(
+        Dialect dialect,
+        List<HeadRow> rows,
+        List<Long> nextLines,
+        @Nullable EtlException failure) {
+    /** Puts the likelier reading of a file last. */
+    static final Comparator<Sample> LIKELIHOOD = Comparator.comparingInt(Sample::longestSplitRun)
+            .thenComparingLong(Sample::evenRows)
+            .thenComparingDouble(sample -> -sample.share(cell -> cell.indexOf('"') >= 0))
+            .thenComparingDouble(sample -> sample.share(cell -> TextValues.resembles(cell) != Type.TEXT));
+
+    /** Splits a chunk that ends with a whole line, and with a whole record too if it is all that is left of its file. */
+    static Sample of(TextChunk head, boolean whole, Dialect dialect, ReadOptions options) {
+        int length = whole ? head.length() : new CsvRecordEnds(dialect).last(head.bytes(), head.length());
+        TextChunk own = new TextChunk(
+                head.file(), UTF_8, Arrays.copyOf(head.bytes(), length + TextChunk.SLACK), length, head.firstLine());
+        FieldSplitter splitter = new FieldSplitter(own, length, dialect);
+        int room = Math.min(length + 1, options.limits().columns());
+        splitter.allocate(room);
+        List<HeadRow> rows = new ArrayList<>();
+        List<Long> nextLines = new ArrayList<>();
+        try {
+            while (splitter.hasMore() && rows.size() < options.table().sampleRows()) {
+                long line = splitter.line;
+                int fields = splitter.split(0, room);
+                if (splitter.reach > 0) {
+                    Limit.COLUMNS.check(fields, options.limits(), head.file(), line);
+                    splitter.unescape(0, fields);
+                    rows.add(new HeadRow(line, texts(own.bytes(), splitter, fields)));
+                    nextLines.add(splitter.line);
+                }
+            }
+            return new Sample(dialect, rows, nextLines, null);
+        } catch (EtlException e) {
+            return new Sample(dialect, rows, nextLines, e);
+        }
+    }
+
+    private static List<String> texts(byte[] bytes, FieldSplitter splitter, int fields) {
+        List<String> texts = new ArrayList<>(fields);
+        for (int field = 0; field < fields; field++) {
+            int length = Math.min(splitter.ends[field] - splitter.starts[field], Cells.LONGEST_SHOWN);
+            texts.add(length == 0 ? "" : new String(bytes, splitter.starts[field], length, UTF_8));
+        }
+        return texts;
+    }
+
+    /** The true delimiter splits the header and every row below it; one that occurs in values leaves the header whole. */
+    private int longestSplitRun() {
+        int longest = 0;
+        int run = 0;
+        for (HeadRow row : rows) {
+            run = row.cells().size() > 1 ? run + 1 : 0;
+            longest = Math.max(longest, run);
+        }
+        // A row that breaks under this delimiter alone may still be the file's own fault.
+        return failure != null && run == rows.size() && run > 0 ? longest + 1 : longest;
+    }
+
+    private long evenRows() {
+        int size = HeadRow.commonestSize(rows);
+        return size < 2
+                ? 0
+                : rows.stream().filter(row -> row.cells().size() == size).count();
+    }
+
+    private double share(Predicate<String> test) {
+        return rows.stream()
+                .flatMap(row -> row.cells().stream())
+                .mapToInt(cell -> test.test(cell) ? 1 : 0)
+                .average()
+                .orElse(0);
+    }
+}

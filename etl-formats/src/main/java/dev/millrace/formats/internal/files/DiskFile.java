@@ -1,0 +1,89 @@
+package dev.millrace.formats.internal.files;
+
+import dev.millrace.EtlException;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.spi.RunContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A file that can be read again and again, as it was when the run found it. */
+final class DiskFile implements Input {
+    private record Version(
+            long size, FileTime modified, @Nullable Object key) {
+        static Version of(Path path) throws IOException {
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            return new Version(attributes.size(), attributes.lastModifiedTime(), attributes.fileKey());
+        }
+    }
+
+    private final Path path;
+    private final String name;
+    private final Version version;
+    private final LocalCopy copy;
+
+    DiskFile(Path path, String name, RunContext context) throws IOException {
+        this.path = path;
+        this.name = name;
+        this.version = Version.of(path);
+        this.copy = new LocalCopy(context);
+    }
+
+    /** Copies a stream that can be read only once, and closes it. */
+    static DiskFile ofStream(InputStream stream, String name, RunContext context) throws IOException {
+        return new DiskFile(LocalCopy.copy(stream, context), name, context);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public long size() {
+        return version.size();
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        return Files.newInputStream(path);
+    }
+
+    @Override
+    public Path file() throws IOException {
+        return path.getFileSystem().equals(FileSystems.getDefault()) ? path : copy.of(this);
+    }
+
+    String sha256() throws IOException {
+        try (DigestInputStream bytes = new DigestInputStream(open(), MessageDigest.getInstance("SHA-256"))) {
+            bytes.transferTo(OutputStream.nullOutputStream());
+            return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java platform has SHA-256", e);
+        }
+    }
+
+    /** The types that a scan found hold only for the bytes that it saw. */
+    void checkUnchanged() {
+        IOException cause = null;
+        try {
+            if (Version.of(path).equals(version)) {
+                return;
+            }
+        } catch (IOException e) {
+            cause = e;
+        }
+        throw new EtlException(
+                name + " changed while it was being read. Run again when nothing is writing to it.", cause);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.formats.internal.files;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What the name of a file or an archive's entry says of it. */
+final class FileNames {
+    private static final Pattern HIDDEN =
+            Pattern.compile("(?is)\\.(?!\\.?$).*|~\\$.*|__MACOSX|Thumbs\\.db|desktop\\.ini");
+    private static final Pattern PROSE = Pattern.compile("(?is)(read_?me|licen[cs]e|copying|notice)(\\b.*)?\\.txt");
+    private static final Map<String, String> MODULES = Map.of("xlsx", "etl-excel", "parquet", "etl-parquet");
+
+    private FileNames() {}
+
+    /** Tells whether a path, with forward slashes, is or lies in something that systems and editors leave behind. */
+    static boolean isHidden(String path) {
+        return Arrays.stream(path.split("/", -1))
+                .anyMatch(part -> HIDDEN.matcher(part).matches());
+    }
+
+    /** Tells whether a text file describes the data beside it. */
+    static boolean isProse(String path) {
+        return PROSE.matcher(path.substring(path.lastIndexOf('/') + 1)).matches();
+    }
+
+    /** Returns the extension in lower case, without its dot. */
+    static String extension(String path) {
+        int dot = path.lastIndexOf('.');
+        return dot <= path.lastIndexOf('/') ? "" : path.substring(dot + 1).toLowerCase(Locale.ROOT);
+    }
+
+    static boolean isZip(String path) {
+        return extension(path).equals("zip");
+    }
+
+    static boolean isGzip(String path) {
+        return extension(path).equals("gz") || extension(path).equals("gzip");
+    }
+
+    static String withoutExtension(String path) {
+        return path.substring(0, path.lastIndexOf('.'));
+    }
+
+    /** Returns the module that reads a file's format, where that is not this one. */
+    static Optional<String> module(String path) {
+        return Optional.ofNullable(MODULES.get(extension(path)));
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.formats.internal.files;
+
+import dev.millrace.formats.internal.read.Format;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.TableOptions;
+import dev.millrace.internal.typing.TypingOptions;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a file source is: a place, and how to read what lies there.
+ *
+ * @param format the format that the user named, with its options; null to go by each file's extension
+ */
+public record FileSet(
+        Location location,
+        @Nullable Format format,
+        ReadOptions options,
+        boolean allowEmpty,
+        boolean allowMissingColumns) {
+    public static FileSet of(Location location, @Nullable Format format) {
+        return new FileSet(location, format, ReadOptions.DEFAULT, false, false);
+    }
+
+    /** Returns the named format, as the class that its source gave. */
+    public <F extends Format> F format(Class<F> type) {
+        return type.cast(Objects.requireNonNull(format));
+    }
+
+    public FileSet withFormat(Format changed) {
+        return new FileSet(location, changed, options, allowEmpty, allowMissingColumns);
+    }
+
+    public FileSet withOptions(ReadOptions changed) {
+        return new FileSet(location, format, changed, allowEmpty, allowMissingColumns);
+    }
+
+    public FileSet withTable(UnaryOperator<TableOptions> change) {
+        return withOptions(options.withTable(change.apply(options.table())));
+    }
+
+    public FileSet withTyping(UnaryOperator<TypingOptions> change) {
+        return withOptions(options.withTyping(change.apply(options.typing())));
+    }
+
+    public FileSet allowingEmpty() {
+        return new FileSet(location, format, options, true, allowMissingColumns);
+    }
+
+    public FileSet allowingMissingColumns() {
+        return new FileSet(location, format, options, allowEmpty, true);
+    }
+}

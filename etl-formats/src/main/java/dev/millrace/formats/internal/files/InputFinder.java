@@ -1,0 +1,181 @@
+package dev.millrace.formats.internal.files;
+
+import dev.millrace.EtlException;
+import dev.millrace.formats.Limits;
+import dev.millrace.formats.internal.read.Format;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.Limit;
+import dev.millrace.spi.FileLedger;
+import dev.millrace.spi.RunContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the folders, archives and streams of a source, and finds each input with its format. */
+final class InputFinder {
+    /** An input, with the file on disk that it is or lies in. */
+    record Found(Input input, Format format, DiskFile container) {}
+
+    final List<Found> found = new ArrayList<>();
+    /** The files of no known format. */
+    final List<String> unknown = new ArrayList<>();
+    /** The files that the target has loaded before. */
+    final List<String> alreadyLoaded = new ArrayList<>();
+
+    private final @Nullable Format named;
+    private final List<Format> formats;
+    private final Limits limits;
+    private final RunContext context;
+    private final ZipArchives zips;
+
+    InputFinder(FileSet files, List<Format> known, RunContext context) {
+        this.named = files.format();
+        this.formats = named == null ? known : List.of(named);
+        this.limits = files.options().limits();
+        this.context = context;
+        this.zips = new ZipArchives(context);
+        context.closeAtEnd(zips);
+    }
+
+    void search(Location location) {
+        try {
+            if (location instanceof Location.Streams streams) {
+                addStreams(streams);
+            } else if (location instanceof Location.OnDisk disk) {
+                addPath(disk.path());
+            } else if (Folders.hasWildcard(location.toString())) {
+                Folders.glob(location.toString()).forEach((relative, file) -> addFile(file, relative, false));
+            } else {
+                addPath(Path.of(location.toString()));
+            }
+        } catch (IOException e) {
+            throw Input.unreadable(location.toString(), e);
+        }
+    }
+
+    String knownExtensions() {
+        return formats.stream()
+                .flatMap(format -> format.extensions().stream())
+                .map(extension -> "." + extension)
+                .collect(Collectors.joining(", "));
+    }
+
+    private void addStreams(Location.Streams streams) throws IOException {
+        long page = 0;
+        for (InputStream stream : streams.streams()) {
+            page++;
+            DiskFile copy =
+                    DiskFile.ofStream(stream, streams.paged() ? "(page " + page + ")" : streams.toString(), context);
+            // A stream has no name of its own, so its bytes alone tell it from another.
+            if (context.fileLedger().isEmpty() || admits(copy, "stream-" + copy.sha256())) {
+                found.add(new Found(copy, Objects.requireNonNull(named), copy));
+            }
+        }
+    }
+
+    private void addPath(Path path) throws IOException {
+        if (Files.isDirectory(path)) {
+            Folders.list(path).forEach((relative, file) -> addFile(file, relative, false));
+        } else {
+            addFile(path, String.valueOf(path.getFileName()), true);
+        }
+    }
+
+    /** A file that the user chose by its own name must be read; one among others may be passed over. */
+    private void addFile(Path path, String relative, boolean chosen) {
+        context.checkInterrupt();
+        String name = path.toString();
+        try {
+            if (!chosen && (!isWanted(relative, name) || (Files.exists(path) && !Files.isRegularFile(path)))) {
+                unknown.add(name);
+                return;
+            }
+            DiskFile file = Files.isRegularFile(path)
+                    ? new DiskFile(path, name, context)
+                    : DiskFile.ofStream(Files.newInputStream(path), name, context);
+            if (admits(file, relative)) {
+                unpack(file, relative, new Nest(file, new Expansion(file.size(), limits), 0));
+            }
+        } catch (IOException e) {
+            throw Input.unreadable(name, e);
+        }
+    }
+
+    private record Nest(DiskFile container, Expansion expansion, int depth) {}
+
+    private void unpack(Input input, String path, Nest nest) {
+        if (!FileNames.isGzip(path) && !FileNames.isZip(path)) {
+            Format format = named != null
+                    ? named
+                    : formatOf(path, input.name())
+                            .orElseThrow(
+                                    () -> new EtlException(
+                                            "The name of " + input.name()
+                                                    + " does not tell its format: the known extensions are "
+                                                    + knownExtensions()
+                                                    + ", .zip and .gz. Name the format with Sources.csv(...), Sources.json(...) or Sources.xml(...)."));
+            found.add(new Found(input, format, nest.container()));
+            return;
+        }
+        Nest inner = new Nest(nest.container(), nest.expansion(), nest.depth() + 1);
+        Limit.ARCHIVE_DEPTH.check(inner.depth(), limits, input.name(), 0);
+        if (FileNames.isGzip(path)) {
+            unpack(new GzipInput(input, nest.expansion(), context), FileNames.withoutExtension(path), inner);
+            return;
+        }
+        try {
+            zips.entries(input).forEach((entryPath, entry) -> addEntry(entry, entryPath, inner));
+        } catch (IOException e) {
+            throw Input.unreadable(input.name(), e);
+        }
+    }
+
+    private void addEntry(Input entry, String path, Nest nest) {
+        if (FileNames.isHidden(path)) {
+            return;
+        } else if (!isWanted(path, entry.name())) {
+            unknown.add(entry.name());
+            return;
+        }
+        nest.expansion().add(entry.size(), nest.container().name());
+        unpack(entry, path, nest);
+    }
+
+    private boolean isWanted(String path, String name) {
+        if (FileNames.isGzip(path)) {
+            return isWanted(FileNames.withoutExtension(path), name);
+        }
+        return FileNames.isZip(path)
+                || (!FileNames.isProse(path) && formatOf(path, name).isPresent());
+    }
+
+    private Optional<Format> formatOf(String path, String name) {
+        String extension = FileNames.extension(path);
+        Optional<Format> format = formats.stream()
+                .filter(known -> known.extensions().contains(extension))
+                .findFirst();
+        if (format.isEmpty() && named == null) {
+            FileNames.module(path).ifPresent(module -> {
+                throw new EtlException(
+                        "Reading " + name + " needs the dependency dev.millrace:" + module + ". Add it to your build.");
+            });
+        }
+        return format;
+    }
+
+    private boolean admits(DiskFile file, String relative) throws IOException {
+        FileLedger ledger = context.fileLedger().orElse(null);
+        if (ledger == null || ledger.admit(relative, file.size(), file.sha256())) {
+            return true;
+        }
+        alreadyLoaded.add(file.name());
+        return false;
+    }
+}

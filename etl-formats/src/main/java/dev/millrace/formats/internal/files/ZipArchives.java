@@ -1,0 +1,116 @@
+package dev.millrace.formats.internal.files;
+
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.RunContext;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.apache.commons.io.input.ProxyInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the zip files of one source. It keeps the latest open, since its entries are read one after another. */
+final class ZipArchives implements Closeable {
+    /** The zip format's charset for names that are not flagged as UTF-8. */
+    private static final Charset NAMES = Charset.forName("IBM437");
+
+    private final RunContext context;
+    private @Nullable Path openPath;
+    private @Nullable ZipFile open;
+
+    ZipArchives(RunContext context) {
+        this.context = context;
+    }
+
+    /** Returns the files of an archive by their paths in it, in name order. */
+    Map<String, Input> entries(Input archive) throws IOException {
+        Path file = archive.file();
+        Map<String, Input> entries = new TreeMap<>();
+        for (ZipEntry entry : Collections.list(zip(file).entries())) {
+            String path = entry.getName().replace('\\', '/');
+            if (!path.endsWith("/")
+                    && entries.put(path, new Entry(file, entry, archive.name() + "!" + Messages.oneLine(path, 1000)))
+                            != null) {
+                throw new ZipException("two entries are named " + Messages.quote(path));
+            }
+        }
+        return entries;
+    }
+
+    @Override
+    public void close() throws IOException {
+        ZipFile closing = open;
+        open = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+
+    private ZipFile zip(Path file) throws IOException {
+        if (open == null || !file.equals(openPath)) {
+            close();
+            open = new ZipFile(file.toFile(), NAMES);
+            openPath = file;
+        }
+        return open;
+    }
+
+    private final class Entry implements Input {
+        private final Path archive;
+        private final ZipEntry entry;
+        private final String name;
+        private final LocalCopy copy = new LocalCopy(context);
+
+        Entry(Path archive, ZipEntry entry, String name) {
+            this.archive = archive;
+            this.entry = entry;
+            this.name = name;
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public long size() {
+            return entry.getSize();
+        }
+
+        /** ZipFile checks neither an entry's size nor its checksum. */
+        @Override
+        public InputStream open() throws IOException {
+            InputStream bytes = zip(archive).getInputStream(entry);
+            if (bytes == null) {
+                throw new ZipException("the entry cannot be found");
+            }
+            CRC32 checksum = new CRC32();
+            return new ProxyInputStream(new CheckedInputStream(bytes, checksum)) {
+                private long position;
+
+                @Override
+                protected void afterRead(int count) throws IOException {
+                    position += Math.max(0, count);
+                    if (position > entry.getSize() || (count < 0 && checksum.getValue() != entry.getCrc())) {
+                        throw new ZipException("its size or checksum is not what the archive says");
+                    }
+                }
+            };
+        }
+
+        @Override
+        public Path file() throws IOException {
+            return copy.of(this);
+        }
+    }
+}

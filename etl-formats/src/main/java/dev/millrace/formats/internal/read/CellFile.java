@@ -1,0 +1,36 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.spi.TextFormat;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a format found out about one input. It holds no buffer and nothing open, as a run keeps thousands. */
+public interface CellFile extends Serializable {
+    /**
+     * Starts a pass over the rows: one to scan, unless the schema is declared, and one to read. Each gives the same rows.
+     *
+     * @param input the input that was inspected
+     */
+    CellReader open(Input input) throws IOException;
+
+    /** Returns how the file is read, for the report: its charset, delimiter, sheet, path of rows and the like. */
+    Map<String, String> reading();
+
+    /** Returns the header of a table; empty where each row names its own columns. */
+    default Optional<Header> header() {
+        return Optional.empty();
+    }
+
+    /** Returns sentences for the report, each naming the file. Asked for after the last pass. */
+    default List<String> notes() {
+        return List.of();
+    }
+
+    /** Returns what the file's syntax suggests of the decimal mark. */
+    default TextFormat.DecimalMark decimalMark() {
+        return TextFormat.DecimalMark.LIKELY_POINT;
+    }
+}

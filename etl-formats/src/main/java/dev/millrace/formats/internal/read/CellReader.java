@@ -1,0 +1,17 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.spi.Workers;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the rows of an input, on the run's own thread. */
+public interface CellReader extends Closeable {
+    /**
+     * Returns the work of splitting the next rows, which any thread may do; null at the end. A format that cannot be cut
+     * into chunks parses here, and returns a task that only hands its cells over.
+     */
+    Workers.@Nullable Task<List<Cells>> next() throws IOException;
+}

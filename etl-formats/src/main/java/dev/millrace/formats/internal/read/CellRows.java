@@ -1,0 +1,195 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.Schema;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.CellDecoder;
+import dev.millrace.internal.typing.Evidence;
+import dev.millrace.internal.typing.FileColumns;
+import dev.millrace.internal.typing.TypingOptions;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.TextFormat;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of an input whose types come from its values: one pass to scan, unless they are declared, and one to read. */
+final class CellRows implements Rows {
+    private final MeteredInput input;
+    private final CellFile file;
+    private final @Nullable Header header;
+    private final ReadOptions options;
+    private final RunContext context;
+    private final FileColumns columns;
+    private final FileAccount account;
+
+    CellRows(
+            Input source,
+            String formatName,
+            CellFile file,
+            ReadOptions options,
+            boolean allowMissingColumns,
+            RunContext context) {
+        this.input = new MeteredInput(source);
+        this.file = file;
+        this.header = file.header().orElse(null);
+        this.options = options;
+        this.context = context;
+        if (header != null) {
+            header.notes().forEach(context::note);
+        }
+        TypingOptions typing = options.typing();
+        TextFormat given = typing.format(file.decimalMark());
+        long rows = -1;
+        if (header != null && header.names().isEmpty()) {
+            columns = FileColumns.inferred(new Evidence(List.of()), List.of(), given, false);
+            rows = 0;
+        } else if (typing.schema() != null) {
+            columns = FileColumns.declared(typing.schema(), typing.types(), given);
+            if (header != null && !allowMissingColumns) {
+                InputRows.requireDeclared(input.name(), header.names(), columns);
+            }
+        } else {
+            Evidence evidence = new Evidence(header == null ? List.of() : header.names());
+            Pass<Evidence> scan = scan(evidence, given);
+            dropUnnamedEmptyColumns(evidence);
+            columns = FileColumns.inferred(evidence, typing.types(), given, header == null);
+            rows = evidence.rows();
+            afterFirstPass(scan, columns.format());
+        }
+        long size = input.size() < 0 && rows >= 0 ? input.position() : input.size();
+        account = new FileAccount(input.name(), rows, size, reading(formatName, columns.format()), context);
+    }
+
+    @Override
+    public Schema schema() {
+        return columns.schema();
+    }
+
+    @Override
+    public boolean hasHeader() {
+        return header != null;
+    }
+
+    @Override
+    public BatchStream read(Demand demand) {
+        Reading reading = new Reading(new CellDecoder(columns, demand));
+        context.closeAtEnd(reading);
+        return reading;
+    }
+
+    private Pass<Evidence> scan(Evidence all, TextFormat given) {
+        try (Pass<Evidence> pass = new Pass<>(input, file, options, context, cells -> Evidence.of(cells, given))) {
+            for (Evidence some = pass.next(); some != null; some = pass.next()) {
+                all.merge(some);
+                Limit.COLUMNS.check(all.width(), options.limits(), input.name(), 0);
+            }
+            return pass;
+        }
+    }
+
+    private void dropUnnamedEmptyColumns(Evidence evidence) {
+        for (int column = 0; header != null && column < header.names().size(); column++) {
+            String name = header.names().get(column);
+            if (header.written().get(column).isEmpty() && !evidence.dropIfVacant(name)) {
+                context.note(input.name() + ": column " + (column + 1) + " has values but no name, and is called "
+                        + Messages.quote(name) + ".");
+            }
+        }
+    }
+
+    private void afterFirstPass(Pass<?> pass, TextFormat format) {
+        pass.notes().forEach(context::note);
+        file.notes().forEach(context::note);
+        Pass.LastRow last = pass.lastRow();
+        if (last == null || options.table().footerRows() != null) {
+            return;
+        }
+        Footer footer = new Footer(last.row(), last.names(), format);
+        if (footer.isSuspect()) {
+            try (Pass<Footer.Above> again = new Pass<>(input, file, options, context, footer::examine)) {
+                Stream.generate(again::next)
+                        .takeWhile(Objects::nonNull)
+                        .reduce(Footer.Above::and)
+                        .ifPresent(above -> footer.judge(input.name(), above));
+            }
+        }
+    }
+
+    private Map<String, String> reading(String formatName, TextFormat format) {
+        Map<String, String> reading = new LinkedHashMap<>(Map.of("format", formatName));
+        reading.putAll(file.reading());
+        if (header != null) {
+            reading.put("header line", header.line() == 0 ? "none" : String.valueOf(header.line()));
+        }
+        if (format.datePattern() != null) {
+            reading.put("date format", format.datePattern());
+        } else if (format.dateOrder() != TextFormat.DateOrder.UNKNOWN) {
+            reading.put(
+                    "date format", format.dateOrder() == TextFormat.DateOrder.DAY_FIRST ? "day first" : "month first");
+        }
+        if (format.decimalMark() != TextFormat.DecimalMark.UNKNOWN) {
+            reading.put("decimal mark", format.decimalMark() == TextFormat.DecimalMark.COMMA ? "," : ".");
+        }
+        return reading;
+    }
+
+    /** The pass that decodes. It lets go of the file and its buffers at the end, as a run may read thousands. */
+    private final class Reading implements BatchStream, AutoCloseable {
+        private final Set<String> namesSeen = new LinkedHashSet<>();
+        private List<String> latestNames = List.of();
+        private @Nullable Pass<CellDecoder.Decoded> pass;
+        private long rows;
+
+        Reading(CellDecoder decoder) {
+            pass = new Pass<>(input, file, options, context, decoder::decode);
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Pass<CellDecoder.Decoded> open = pass;
+            CellDecoder.Decoded decoded = open == null ? null : open.next();
+            if (decoded == null) {
+                if (open != null) {
+                    finish(open);
+                }
+                return null;
+            }
+            if (!columns.scanned() && !decoded.names().equals(latestNames)) {
+                latestNames = decoded.names();
+                namesSeen.addAll(latestNames);
+                Limit.COLUMNS.check(namesSeen.size(), options.limits(), input.name(), 0);
+            }
+            rows += decoded.batch().size() + decoded.badRows().size();
+            decoded.badRows().forEach(context::reject);
+            account.reached(input.position());
+            return decoded.batch();
+        }
+
+        @Override
+        public void close() {
+            Pass<?> open = pass;
+            pass = null;
+            if (open != null) {
+                open.close();
+            }
+        }
+
+        private void finish(Pass<?> ended) {
+            close();
+            account.finish(rows);
+            if (!columns.scanned()) {
+                InputRows.noteLeftOut(input.name(), columns.leftOut(List.copyOf(namesSeen)), context);
+                afterFirstPass(ended, columns.format());
+            }
+        }
+    }
+}

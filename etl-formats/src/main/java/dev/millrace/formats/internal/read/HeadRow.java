@@ -1,0 +1,61 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.Cells;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * One of the first or last rows of a table, as text.
+ *
+ * @param line the line on which it starts
+ * @param cells its cells as text, empty where there is none
+ */
+public record HeadRow(long line, List<String> cells) {
+    /** The bytes of a cell that suffice to tell a header or a footer from data. */
+    static final int LONGEST_CELL = 400;
+
+    /** Returns the start of each cell of a row. */
+    static HeadRow of(Cells cells, int row) {
+        List<String> texts = cells.columns().stream()
+                .map(column -> Objects.requireNonNullElse(column.text(row, LONGEST_CELL), ""))
+                .toList();
+        return new HeadRow(cells.origins().line(row), texts);
+    }
+
+    /** Returns the number of cells that most rows have; the larger where two are as common. */
+    public static int commonestSize(List<HeadRow> rows) {
+        Map<Integer, Long> counts =
+                rows.stream().collect(Collectors.groupingBy(row -> row.cells.size(), Collectors.counting()));
+        return counts.entrySet().stream()
+                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .orElse(0);
+    }
+
+    /** Returns how many cells hold something. */
+    public int filled() {
+        return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
+    }
+
+    /** Returns the number of cells up to the last that holds something. */
+    public int reach() {
+        int reach = cells.size();
+        while (reach > 0 && cells.get(reach - 1).isBlank()) {
+            reach--;
+        }
+        return reach;
+    }
+
+    /** Returns a cell without its padding; empty past the last. */
+    public String cell(int column) {
+        return column < cells.size() ? cells.get(column).strip() : "";
+    }
+
+    /** Returns the cells that hold something, for a message. */
+    String shown() {
+        return Messages.quote(cells.stream().filter(cell -> !cell.isBlank()).collect(Collectors.joining(", ")));
+    }
+}

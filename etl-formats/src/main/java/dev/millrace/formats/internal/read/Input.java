@@ -1,0 +1,42 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.text.Messages;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.zip.ZipException;
+
+/** The bytes of one file, unpacked, which can be read any number of times. */
+public interface Input {
+    /** Returns the name for messages and origins, such as {@code cars.zip!march.csv}. */
+    String name();
+
+    /** Returns the number of bytes, or -1 if only reading would tell. */
+    long size();
+
+    /** Starts reading from the first byte. The stream is not buffered. */
+    InputStream open() throws IOException;
+
+    /** Returns a file that holds just these bytes, for a format that must seek. It may be a temporary copy. */
+    Path file() throws IOException;
+
+    /** Returns the error for a failure to read the named file. */
+    static EtlException unreadable(String name, IOException cause) {
+        String reason;
+        if (cause instanceof NoSuchFileException) {
+            reason = "there is no such file or folder";
+        } else if (cause instanceof AccessDeniedException) {
+            reason = "permission to read it is denied";
+        } else if (cause instanceof EOFException || cause instanceof ZipException) {
+            reason = "it is cut off or damaged" + (cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")")
+                    + ". Get a whole copy";
+        } else {
+            reason = cause.toString();
+        }
+        return new EtlException("Cannot read " + name + ": " + Messages.sentence(reason), cause);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.formats.internal.read;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import org.apache.commons.io.input.ProxyInputStream;
+
+/** An input that knows how far its latest stream has been read, for progress. */
+final class MeteredInput implements Input {
+    private final Input input;
+    private long position;
+
+    MeteredInput(Input input) {
+        this.input = input;
+    }
+
+    long position() {
+        return position;
+    }
+
+    @Override
+    public String name() {
+        return input.name();
+    }
+
+    @Override
+    public long size() {
+        return input.size();
+    }
+
+    @Override
+    public InputStream open() throws IOException {
+        position = 0;
+        return new ProxyInputStream(input.open()) {
+            @Override
+            protected void afterRead(int count) {
+                position += Math.max(0, count);
+            }
+        };
+    }
+
+    @Override
+    public Path file() throws IOException {
+        return input.file();
+    }
+}

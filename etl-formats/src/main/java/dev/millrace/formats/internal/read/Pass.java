@@ -1,0 +1,199 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Workers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over an input: its chunks are split and worked on by all threads, and the results come in order. Of a table it
+ * leaves out the footer and any repeats of the header.
+ *
+ * @param <T> what the work makes of some cells
+ */
+final class Pass<T> implements AutoCloseable {
+    /** The result for some rows, with their cells if a footer may yet have to be cut from them. */
+    private record Piece<T>(
+            T result,
+            int rows,
+            int blankRows,
+            List<Long> headerLines,
+            @Nullable LastRow lastRow,
+            @Nullable Cells cells) {}
+
+    /** The last good row of some cells, with the names of its columns. */
+    record LastRow(HeadRow row, List<String> names) {}
+
+    private final Input input;
+    private final ReadOptions options;
+    private final RunContext context;
+    private final Function<Cells, T> work;
+    private final @Nullable Header header;
+    private final @Nullable HeaderRepeats repeats;
+    private final int footerRows;
+    private final CellReader reader;
+    private final Iterator<List<Piece<T>>> results;
+    private final Deque<Piece<T>> held = new ArrayDeque<>();
+    private long heldRows;
+    private long blankRows;
+    private long headerRepeats;
+    private long firstRepeatLine;
+    private long footerLine;
+    private @Nullable LastRow lastRow;
+
+    Pass(Input input, CellFile file, ReadOptions options, RunContext context, Function<Cells, T> work) {
+        this.input = input;
+        this.options = options;
+        this.context = context;
+        this.work = work;
+        this.header = file.header().orElse(null);
+        this.repeats =
+                header == null || header.line() == 0 || header.namedWidth() < 2 ? null : new HeaderRepeats(header);
+        this.footerRows =
+                header == null ? 0 : Objects.requireNonNullElse(options.table().footerRows(), 0);
+        try {
+            this.reader = file.open(input);
+        } catch (IOException e) {
+            throw Input.unreadable(input.name(), e);
+        }
+        this.results = context.workers()
+                .inOrder(Stream.generate(this::nextTask)
+                        .takeWhile(Optional::isPresent)
+                        .map(Optional::get)
+                        .iterator());
+    }
+
+    /** Returns the next result, or null at the end. */
+    @Nullable
+    T next() {
+        context.checkInterrupt();
+        while (held.isEmpty() || heldRows - held.element().rows() < footerRows) {
+            if (!results.hasNext()) {
+                return held.isEmpty() ? null : cutFooter();
+            }
+            results.next().forEach(this::hold);
+        }
+        Piece<T> piece = held.remove();
+        heldRows -= piece.rows();
+        return piece.result();
+    }
+
+    /** Returns the last good row of a table, once the pass has ended. */
+    @Nullable
+    LastRow lastRow() {
+        return lastRow;
+    }
+
+    /** Returns what was passed over, once the pass has ended. */
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        String start = input.name() + ": passed over ";
+        if (blankRows > 0) {
+            notes.add(start + blankRows + (blankRows == 1 ? " empty row." : " empty rows."));
+        }
+        if (headerRepeats > 0) {
+            notes.add(start + "a repeat of the header on line " + firstRepeatLine
+                    + (headerRepeats > 1 ? ", and " + (headerRepeats - 1) + " more." : "."));
+        }
+        if (footerLine > 0) {
+            notes.add(start + "the rows from line " + footerLine + " on, as skipFooter(...) says.");
+        }
+        return notes;
+    }
+
+    @Override
+    public void close() {
+        try {
+            reader.close();
+        } catch (IOException e) {
+            throw Input.unreadable(input.name(), e);
+        }
+    }
+
+    private Optional<Workers.Task<List<Piece<T>>>> nextTask() {
+        Workers.Task<List<Cells>> split;
+        try {
+            split = reader.next();
+        } catch (IOException e) {
+            throw Input.unreadable(input.name(), e);
+        } catch (UncheckedIOException e) {
+            throw Input.unreadable(input.name(), Objects.requireNonNull(e.getCause()));
+        }
+        return Optional.ofNullable(split).map(this::withWork);
+    }
+
+    private Workers.Task<List<Piece<T>>> withWork(Workers.Task<List<Cells>> task) {
+        return new Workers.Task<>() {
+            @Override
+            public List<Piece<T>> run() {
+                return task.run().stream().map(Pass.this::process).toList();
+            }
+
+            @Override
+            public long bytes() {
+                return task.bytes();
+            }
+        };
+    }
+
+    private Piece<T> process(Cells all) {
+        List<Long> headerLines = repeats == null ? List.of() : repeats.linesIn(all);
+        Cells cells =
+                headerLines.isEmpty() ? all : all.onLines(line -> Collections.binarySearch(headerLines, line) < 0);
+        options.typing().markNulls(cells);
+        return new Piece<>(
+                work.apply(cells),
+                cells.size() + cells.badRows().size(),
+                cells.blankRows(),
+                headerLines,
+                header == null || cells.size() == 0
+                        ? null
+                        : new LastRow(HeadRow.of(cells, cells.size() - 1), cells.names()),
+                footerRows > 0 ? cells : null);
+    }
+
+    private void hold(Piece<T> piece) {
+        held.add(piece);
+        heldRows += piece.rows();
+        blankRows += piece.blankRows();
+        firstRepeatLine = headerRepeats == 0 && !piece.headerLines().isEmpty()
+                ? piece.headerLines().get(0)
+                : firstRepeatLine;
+        headerRepeats += piece.headerLines().size();
+        lastRow = piece.lastRow() == null ? lastRow : piece.lastRow();
+    }
+
+    /** The footer starts in the first piece that is held, and takes all the others. */
+    private @Nullable T cutFooter() {
+        long kept = Math.max(0, heldRows - footerRows);
+        Optional<Cells> first = held.stream()
+                .filter(piece -> piece.rows() > 0)
+                .map(piece -> Objects.requireNonNull(piece.cells()))
+                .findFirst();
+        held.clear();
+        if (first.isEmpty()) {
+            return null;
+        }
+        Cells cells = first.get();
+        footerLine = LongStream.concat(
+                        IntStream.range(0, cells.size()).mapToLong(cells.origins()::line),
+                        cells.badRows().stream().mapToLong(row -> row.origin().line()))
+                .sorted()
+                .toArray()[(int) kept];
+        return work.apply(cells.onLines(line -> line < footerLine));
+    }
+}

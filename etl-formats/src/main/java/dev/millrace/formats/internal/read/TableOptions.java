@@ -1,0 +1,56 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.EtlException;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the data lies in a file that is laid out as a table. A count that the user did not give is null, and then the
+ * file's own rows decide.
+ *
+ * @param hasHeader whether a row names the columns
+ * @param linesAbove the lines before the header
+ * @param rowsAfterHeader the rows between the header and the data
+ * @param footerRows the rows after the data
+ */
+public record TableOptions(
+        boolean hasHeader,
+        @Nullable Integer linesAbove,
+        @Nullable Integer rowsAfterHeader,
+        @Nullable Integer footerRows)
+        implements Serializable {
+    public static final TableOptions DEFAULT = new TableOptions(true, null, null, null);
+
+    public TableOptions withoutHeader() {
+        return new TableOptions(false, linesAbove, rowsAfterHeader, footerRows);
+    }
+
+    public TableOptions withLinesAbove(int lines) {
+        return new TableOptions(hasHeader, count("skipRows", lines), rowsAfterHeader, footerRows);
+    }
+
+    public TableOptions withRowsAfterHeader(int rows) {
+        return new TableOptions(hasHeader, linesAbove, count("skipRowsAfterHeader", rows), footerRows);
+    }
+
+    public TableOptions withFooterRows(int rows) {
+        return new TableOptions(hasHeader, linesAbove, rowsAfterHeader, count("skipFooter", rows));
+    }
+
+    /** Returns the first line that may hold the header. */
+    public long firstLine() {
+        return linesAbove == null ? 1 : linesAbove + 1L;
+    }
+
+    /** Returns how many rows that are not blank, from {@link #firstLine()} on, show where the header and the data are. */
+    public int sampleRows() {
+        return (int) Math.min(Integer.MAX_VALUE, 100L + (rowsAfterHeader == null ? 0 : rowsAfterHeader));
+    }
+
+    private static int count(String option, int count) {
+        if (count < 0) {
+            throw new EtlException(option + "(" + count + ") makes no sense: the count cannot be negative.");
+        }
+        return count;
+    }
+}

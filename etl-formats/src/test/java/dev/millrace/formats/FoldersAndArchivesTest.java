@@ -1,0 +1,267 @@
+package dev.millrace.formats;
+
+import static dev.millrace.formats.Reads.assertFails;
+import static dev.millrace.formats.Reads.gzip;
+import static dev.millrace.formats.Reads.into;
+import static dev.millrace.formats.Reads.report;
+import static dev.millrace.formats.Reads.table;
+import static dev.millrace.formats.Reads.write;
+import static dev.millrace.formats.Reads.zip;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Pipeline;
+import dev.millrace.Record;
+import dev.millrace.RunReport;
+import dev.millrace.Schema;
+import dev.millrace.Sink;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchSink;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.FileLedger;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FoldersAndArchivesTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void aFolderIsReadInNameOrderWithoutWhatSystemsLeaveBehind() throws IOException {
+        write(folder, "b/c.TSV", "n\tx\n3\tc\n");
+        write(folder, "a.csv", "n,x\n1,a\n");
+        write(folder, "a.txt.gz", gzip("N;x\n2,5;b\n".getBytes(UTF_8)));
+        for (String junk : List.of(
+                ".hidden.csv", ".git/d.csv", "__MACOSX/e.csv", "~$book.xlsx", "Thumbs.db", "logo.png", "README.txt")) {
+            write(folder, junk, "junk\n");
+        }
+        write(folder, "failed.csv", "");
+
+        assertThat(table(Sources.path(folder))).containsExactly("n|x", "1.0|a", "2.5|b", "3.0|c");
+        assertThat(String.join("\n", report(Sources.path(folder)).notes()))
+                .contains("logo.png", "README.txt", "failed.csv")
+                .doesNotContain("hidden", "Thumbs");
+    }
+
+    @Test
+    void archivesNestAndNameTheirEntries() throws IOException {
+        Path archive = write(
+                folder,
+                "all.ZIP",
+                zip(
+                        "z.csv",
+                        "n\n3\n",
+                        "__MACOSX/._z.csv",
+                        "junk",
+                        "./in.zip",
+                        zip("b.csv.gz", gzip("n\n2\n".getBytes(UTF_8)), "a.csv", "n\n1\n")));
+
+        assertThat(Pipeline.from(Sources.path(archive)).toList())
+                .map(record -> record.get("n") + " "
+                        + record.origin().file().substring(archive.toString().length()))
+                .containsExactly("1 !./in.zip!a.csv", "2 !./in.zip!b.csv.gz", "3 !z.csv");
+    }
+
+    @Test
+    void aGzipFileMayHaveSeveralMembers() throws IOException {
+        Path file = write(folder, "a.csv.gz", gzip("n\n1\n".getBytes(UTF_8)));
+        Files.write(file, gzip("2\n".getBytes(UTF_8)), StandardOpenOption.APPEND);
+
+        assertThat(table(Sources.path(file))).containsExactly("n", "1", "2");
+    }
+
+    @Test
+    void anArchiveThatIsCutOffOrDamagedIsAnError() throws IOException {
+        byte[] rows = IntStream.range(0, 20_000)
+                .mapToObj(n -> n + ",x\n")
+                .collect(Collectors.joining("", "a,b\n", ""))
+                .getBytes(UTF_8);
+        byte[] packed = gzip(rows);
+        byte[] zipped = zip("a.csv", rows);
+        for (int lost : new int[] {1, 8, packed.length / 2, packed.length}) {
+            assertFails(
+                    Sources.path(write(folder, "a.csv.gz", Arrays.copyOf(packed, packed.length - lost))),
+                    "a.csv.gz",
+                    "cut off");
+            assertFails(
+                    Sources.path(write(folder, "a.zip", Arrays.copyOf(zipped, zipped.length - lost))),
+                    "a.zip",
+                    "cut off");
+        }
+        int directory = new String(zipped, StandardCharsets.ISO_8859_1).lastIndexOf("PK\1\2");
+        zipped[directory + 16]++;
+        assertFails(Sources.path(write(folder, "a.zip", zipped)), "a.zip!a.csv", "checksum");
+    }
+
+    @Test
+    void aGlobPicksFiles() throws IOException {
+        write(folder, "a1.csv", "n\n1\n");
+        write(folder, "b1.csv", "n\n2\n");
+        write(folder, "old/a2.csv", "n\n3\n");
+
+        assertThat(table(Sources.glob(folder + "/a*.csv"))).containsExactly("n", "1");
+        assertThat(table(Sources.glob(folder + "/**/a?.csv"))).containsExactly("n", "1", "3");
+        assertThat(table(Sources.glob(folder + "/*/*"))).containsExactly("n", "3");
+        assertFails(Sources.glob(folder + "/none/*.csv"), "no files", "allowEmpty()");
+        assertFails(Sources.glob(folder + "/[a.csv"), "not a glob");
+    }
+
+    @Test
+    void nothingToReadIsAnErrorUnlessAllowed() throws IOException {
+        assertFails(Sources.path(folder), "no files", "allowEmpty()");
+        assertThat(report(Sources.path(folder).allowEmpty()).rowsRead()).isZero();
+        assertFails(Sources.path(write(folder, "a.csv", "\n")), "a.csv", "no columns");
+        assertFails(Sources.path(folder.resolve("b.csv")).allowEmpty(), "b.csv", "no such file");
+        assertThat(table(Sources.path(write(folder, "c.csv", "a,b\n")))).containsExactly("a|b");
+    }
+
+    @Test
+    void aFormatMustBeKnownOrNamed() throws IOException {
+        Path file = write(folder, "export.dat", "n\n1\n");
+
+        assertFails(Sources.path(file), "export.dat", "Sources.csv(");
+        assertThat(table(Sources.csv(file))).containsExactly("n", "1");
+        write(folder, "book.xlsx", "");
+        assertFails(Sources.path(folder), "book.xlsx", "dev.millrace:etl-excel");
+        assertFails(Sources.path(write(folder, "a.parquet", "")), "dev.millrace:etl-parquet");
+    }
+
+    @Test
+    void headersThatLookRenamedAreRefusedUnlessAllowed() throws IOException {
+        write(folder, "a.csv", "id,cost\n1,2\n");
+        write(folder, "b.csv", "id,price\n3,4\n");
+
+        assertFails(Sources.path(folder), "cost", "price", "allowMissingColumns()");
+        assertThat(table(Sources.path(folder).allowMissingColumns()))
+                .containsExactly("id|cost|price", "1|2|·", "3|·|4");
+    }
+
+    @Test
+    void anotherFileSystemCanBeRead() throws IOException {
+        Path outer = write(folder, "outer.zip", zip("in.zip", zip("a.csv", "n\n1\n"), "z.csv", "n\n2\n"));
+        try (FileSystem inside = FileSystems.newFileSystem(outer)) {
+            assertThat(table(Sources.path(inside.getPath("/")))).containsExactly("n", "1", "2");
+        }
+    }
+
+    @Test
+    void aStreamServesOneRunAndLeavesNoFile() throws IOException {
+        Pipeline pipeline = Pipeline.from(Sources.csv(new ByteArrayInputStream("n\n1\n".getBytes(UTF_8))))
+                .temporaryFolder(folder);
+
+        assertThat(pipeline.toList()).map(record -> record.get("n")).containsExactly(1L);
+        assertThat(folder).isEmptyDirectory();
+        assertFails(pipeline, "only once", "cache()");
+    }
+
+    @Test
+    void eachPageIsClosedBeforeTheNextIsAskedFor() {
+        List<String> events = new ArrayList<>();
+        Iterable<InputStream> pages = () -> Stream.of("n\n1\n", "n\n2.5\n")
+                .<InputStream>map(page -> {
+                    events.add("open");
+                    return new ByteArrayInputStream(page.getBytes(UTF_8)) {
+                        @Override
+                        public void close() {
+                            events.add("close");
+                        }
+                    };
+                })
+                .iterator();
+
+        assertThat(table(Sources.csv(pages))).containsExactly("n", "1.0", "2.5");
+        assertThat(events).containsExactly("open", "close", "open", "close");
+    }
+
+    @Test
+    void aFileThatChangesAfterItsScanIsAnError() throws IOException {
+        Path file = write(folder, "a.csv", "n\n1\n");
+        Sink meddling = schema -> {
+            try {
+                Files.writeString(file, "2\n", StandardOpenOption.APPEND);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return into(new ArrayList<>()).open(schema);
+        };
+
+        assertThatThrownBy(() -> Pipeline.from(Sources.path(file)).load(meddling))
+                .hasMessageContainingAll("a.csv", "changed while");
+    }
+
+    @Test
+    void aLedgerIsAskedAboutEachFileByItsPathAndHash() throws IOException {
+        write(folder, "a.csv", "n\n1\n");
+        write(folder, "sub/b.csv", "n\n2\n");
+        List<String> asked = new ArrayList<>();
+
+        assertThat(loadWith((name, size, sha256) ->
+                                asked.add(name + " " + size + " " + sha256) && name.startsWith("sub"))
+                        .rowsRead())
+                .isEqualTo(1);
+        assertThat(asked)
+                .hasSize(2)
+                .first()
+                .isEqualTo("a.csv 4 6ff2d84956e507dade83da732a88aa6fa02712d03af8c515633f674de9fd42bd");
+        assertThat(asked.get(1)).startsWith("sub/b.csv 4 ");
+        assertThat(loadWith((name, size, sha256) -> false).notes())
+                .anyMatch(note -> note.contains("2 files loaded before"));
+    }
+
+    @Test
+    void manyFilesAreOpenOneAtATime() throws IOException {
+        Path descriptors = Path.of("/proc/self/fd");
+        org.junit.jupiter.api.Assumptions.assumeTrue(
+                Files.isDirectory(descriptors), "Open files cannot be counted here");
+        for (int file = 0; file < 300; file++) {
+            write(folder, file + ".csv", "n\n1\n");
+            write(folder, file + ".zip", zip("a.csv", "n\n2\n"));
+        }
+        int before = descriptors.toFile().list().length;
+
+        try (Stream<Record> records = Pipeline.from(Sources.path(folder)).stream()) {
+            assertThat(records.map(record -> descriptors.toFile().list().length))
+                    .hasSize(600)
+                    .allMatch(open -> open < before + 20);
+        }
+    }
+
+    private RunReport loadWith(FileLedger ledger) {
+        return Pipeline.from(Sources.path(folder)).load((BatchSink) context -> new BatchWriter() {
+            @Override
+            public Optional<FileLedger> fileLedger() {
+                return Optional.of(ledger);
+            }
+
+            @Override
+            public void begin(Schema schema) {}
+
+            @Override
+            public void write(Batch batch) {}
+
+            @Override
+            public void commit() {}
+
+            @Override
+            public void abort() {}
+        });
+    }
+}

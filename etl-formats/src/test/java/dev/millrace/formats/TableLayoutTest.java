@@ -1,0 +1,146 @@
+package dev.millrace.formats;
+
+import static dev.millrace.formats.Reads.assertFails;
+import static dev.millrace.formats.Reads.csv;
+import static dev.millrace.formats.Reads.report;
+import static dev.millrace.formats.Reads.table;
+import static dev.millrace.formats.Reads.types;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Column;
+import dev.millrace.Pipeline;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Titles, headers, units and footers. */
+class TableLayoutTest {
+    private static final String HEADER = "item,kg,price\n";
+    private static final String DATA = "rye,1,10\noat,2,25\npea,4,30\n";
+    private static final String[] CLEAN = {"item|kg|price", "rye|1|10", "oat|2|25", "pea|4|30"};
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Stock\n",
+                "Stock,,\n,,\n",
+                ",Stock,\n",
+                "Stock, by item, in May, as counted\n\n",
+                "Exported by,Al\nDate,2024-05-06\n\n",
+                "Exported by,Al,\nRows,3,\n,,\n",
+                "Exported by,Al\n",
+                "# made nightly\n# do not edit\n",
+                "\"Stock\nin May\"\n"
+            })
+    void whatStandsAboveTheHeaderIsPassedOverAndReported(String title) {
+        assertThat(table(csv(title + HEADER + DATA))).containsExactly(CLEAN);
+        assertThat(report(csv(title + HEADER + DATA)).notes()).anyMatch(note -> note.contains("above the header"));
+    }
+
+    @Test
+    void titlesAreFoundAboveTextAndYears() {
+        assertThat(table(csv("Staff list\nfirst,last\nAl,Lee\n"))).containsExactly("first|last", "Al|Lee");
+        assertThat(table(csv("Output\nland,2020,2021\nPeru,5,6\n"))).containsExactly("land|2020|2021", "Peru|5|6");
+    }
+
+    @Test
+    void aShortHeaderIsNoTitle() {
+        assertFails(csv("a,b\nx,y,z\np,q,r\n"), "line 2", "3 fields");
+        assertFails(csv("a,b\n\nx,1,2\ny,3,4\n"), "line 3", "3 fields");
+    }
+
+    @Test
+    void detailsAsWideAsTheTableAreNamed() {
+        String text = "Report,Stock\nMade,2024-05-06\n\nitem,kg\nrye,1\noat,2\n";
+
+        assertFails(csv(text), "line 4", "skipRows(3)");
+        assertThat(table(csv(text).skipRows(3))).containsExactly("item|kg", "rye|1", "oat|2");
+    }
+
+    @Test
+    void skipRowsPassesOverLinesWhateverTheyHold() {
+        CsvSource source =
+                csv("\"open\r\n" + "x\r".repeat(30_000) + HEADER + DATA).skipRows(30_001);
+
+        assertThat(table(source)).containsExactly(CLEAN);
+        assertThat(Pipeline.from(source).toList().get(0).origin().line()).isEqualTo(30_003);
+    }
+
+    @Test
+    void blankAndRepeatedNamesAreMadeDistinct() {
+        assertThat(table(csv(",a,a,a_2,A,,column_1\n0,p,q,r,s,t,u\n")).get(0))
+                .isEqualTo("column_1_2|a|a_3|a_2|A|column_6|column_1");
+    }
+
+    @Test
+    void aFileWithoutAHeaderDoesNotLoseItsFirstRow() {
+        assertFails(csv(DATA), "line 1", "noHeader()");
+        assertThat(table(csv(DATA).noHeader())).hasSize(4).startsWith("column_1|column_2|column_3", "rye|1|10");
+        assertThat(table(csv(DATA).skipRows(0))).startsWith("rye|1|10", "oat|2|25");
+        assertThat(table(csv("0,1,2\n7,8,9\n"))).containsExactly("0|1|2", "7|8|9");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",kg,EUR\n", ",(kg),\n", "text,integer,money\n", "Artikel,Gewicht,Preis\n"})
+    void unitsAndSecondHeadersAreNamed(String row) {
+        assertFails(csv(HEADER + row + DATA), "line 2", "skipRowsAfterHeader(1)");
+        assertThat(table(csv(HEADER + row + DATA).skipRowsAfterHeader(1))).containsExactly(CLEAN);
+        assertThat(table(csv(HEADER + row + DATA).skipRowsAfterHeader(0))).hasSize(5);
+    }
+
+    @Test
+    void groupNamesAboveTheHeaderAreNamed() {
+        assertFails(csv("What,,How much\n" + HEADER + DATA), "line 2", "skipRows(1)");
+        assertThat(table(csv("What,,How much\n" + HEADER + DATA).skipRows(1))).containsExactly(CLEAN);
+    }
+
+    @Test
+    void aFirstRowWithAnOddValueIsData() {
+        assertThat(table(csv(HEADER + "fig,12.5O,soon\n" + DATA))).hasSize(5);
+        assertThat(table(csv(HEADER + "fig,unknown,unknown\n" + DATA))).hasSize(5);
+        assertThat(table(csv(HEADER + "fig,NA,n/a\n" + DATA))).contains("fig|·|·");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Total,7,65\n",
+                "\nGrand total:,,99\n,,\n",
+                ",7,65\n",
+                "Total for May,7,65\n",
+                "Source: our own count,,\n"
+            })
+    void totalsAndNotesAreNamed(String row) {
+        assertFails(csv(HEADER + DATA + row), "the last row", "skipFooter(1)");
+        assertThat(table(csv(HEADER + DATA + row).skipFooter(1))).containsExactly(CLEAN);
+        assertThat(table(csv(HEADER + DATA + row).skipFooter(0))).hasSize(5);
+    }
+
+    @Test
+    void totalsAreNamedUnderADeclaredSchemaToo() {
+        assertFails(
+                csv(HEADER + DATA + "Total,7,65\n").schema(Schema.of(Column.of("item", Type.TEXT))),
+                "line 5",
+                "skipFooter(1)");
+    }
+
+    @Test
+    void lastRowsThatOnlyResembleTotalsAreData() {
+        assertThat(table(csv(HEADER + DATA + "Total Recall,1,3\n"))).hasSize(5);
+        assertThat(table(csv(HEADER + DATA + ",1,3\n"))).hasSize(5);
+        assertThat(table(csv("sex,n\nf,1\nTotal,1\nf,2\nTotal,2\n"))).hasSize(5);
+    }
+
+    @Test
+    void aLongFooterDoesNotShapeTheTypes() {
+        CsvSource source = csv(HEADER + DATA.repeat(5_000) + "see,the,notes\nand so on\n".repeat(6_000))
+                .skipFooter(12_000);
+
+        assertThat(types(source)).isEqualTo("TEXT|INTEGER|INTEGER");
+        assertThat(table(source)).hasSize(15_001);
+        assertThat(report(source).notes()).anyMatch(note -> note.contains("from line 15002"));
+        assertThat(table(csv(HEADER + DATA).skipFooter(9))).hasSize(1);
+    }
+}
