@@ -2,6 +2,8 @@
 module dev.millrace.formats {
     requires transitive dev.millrace;
     requires com.ctc.wstx;
+    requires com.fasterxml.jackson.core;
+    requires java.xml;
     requires org.apache.commons.csv;
     requires org.apache.commons.io;
 
@@ -9,6 +11,11 @@ module dev.millrace.formats {
     exports dev.millrace.formats.internal.files to
             dev.millrace.excel,
             dev.millrace.parquet;
+    exports dev.millrace.formats.internal.output to
+            dev.millrace.excel,
+            dev.millrace.parquet;
+    exports dev.millrace.formats.internal.xml to
+            dev.millrace.excel;
     exports dev.millrace.formats.internal.read to
             dev.millrace.excel,
             dev.millrace.parquet;

@@ -1,7 +1,9 @@
 package dev.millrace.formats;
 
 import dev.millrace.formats.internal.csv.CsvFormat;
+import dev.millrace.formats.internal.json.JsonFormat;
 import dev.millrace.formats.internal.read.Format;
+import dev.millrace.formats.internal.xml.XmlFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -14,6 +16,8 @@ final class KnownFormats {
     static List<Format> all() {
         List<Format> formats = new ArrayList<>();
         formats.add(CsvFormat.DEFAULT);
+        formats.add(JsonFormat.DEFAULT);
+        formats.add(XmlFormat.DEFAULT);
         ServiceLoader.load(Format.class, Format.class.getClassLoader()).forEach(formats::add);
         return formats;
     }

@@ -3,6 +3,8 @@ package dev.millrace.formats;
 import dev.millrace.formats.internal.csv.CsvFormat;
 import dev.millrace.formats.internal.files.FileSet;
 import dev.millrace.formats.internal.files.Location;
+import dev.millrace.formats.internal.json.JsonFormat;
+import dev.millrace.formats.internal.xml.XmlFormat;
 import java.io.InputStream;
 import java.nio.file.Path;
 
@@ -38,5 +40,35 @@ public final class Sources {
     /** Reads streams one after another, each a whole CSV file. Each is closed before the next is asked for. */
     public static CsvSource csv(Iterable<? extends InputStream> pages) {
         return new CsvSource(FileSet.of(Location.ofPages(pages), CsvFormat.DEFAULT));
+    }
+
+    /** Reads a file as JSON, whatever its name, or the JSON files of a folder or an archive. */
+    public static JsonSource json(Path path) {
+        return new JsonSource(FileSet.of(Location.of(path), JsonFormat.DEFAULT));
+    }
+
+    /** Reads a stream as JSON. The source serves one run. */
+    public static JsonSource json(InputStream stream) {
+        return new JsonSource(FileSet.of(Location.of(stream), JsonFormat.DEFAULT));
+    }
+
+    /** Reads streams one after another, each a whole JSON file. Each is closed before the next is asked for. */
+    public static JsonSource json(Iterable<? extends InputStream> pages) {
+        return new JsonSource(FileSet.of(Location.ofPages(pages), JsonFormat.DEFAULT));
+    }
+
+    /** Reads a file as XML, whatever its name, or the XML files of a folder or an archive. */
+    public static XmlSource xml(Path path) {
+        return new XmlSource(FileSet.of(Location.of(path), XmlFormat.DEFAULT));
+    }
+
+    /** Reads a stream as XML. The source serves one run. */
+    public static XmlSource xml(InputStream stream) {
+        return new XmlSource(FileSet.of(Location.of(stream), XmlFormat.DEFAULT));
+    }
+
+    /** Reads streams one after another, each a whole XML file. Each is closed before the next is asked for. */
+    public static XmlSource xml(Iterable<? extends InputStream> pages) {
+        return new XmlSource(FileSet.of(Location.ofPages(pages), XmlFormat.DEFAULT));
     }
 }

@@ -30,7 +30,6 @@ class SharedCasesTest {
         try (Stream<Path> files = Files.walk(cases, 3)) {
             List<DynamicTest> tests = files.filter(
                             file -> file.getFileName().toString().startsWith("input."))
-                    .filter(file -> !file.toString().matches(".*(json|jsonl|xml)"))
                     .sorted()
                     .map(input ->
                             DynamicTest.dynamicTest(cases.relativize(input).toString(), () -> check(input)))

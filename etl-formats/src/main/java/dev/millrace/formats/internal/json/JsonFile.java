@@ -1,0 +1,32 @@
+package dev.millrace.formats.internal.json;
+
+import dev.millrace.formats.internal.read.CellFile;
+import dev.millrace.formats.internal.read.CellReader;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.ReadOptions;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How one JSON input is laid out.
+ *
+ * @param lines whether each row starts a line, so that the file can be cut into chunks and a broken row passed over
+ * @param rowsAt the keys that lead to the rows
+ */
+record JsonFile(boolean lines, List<String> rowsAt, String charset, List<String> notes, ReadOptions options)
+        implements CellFile {
+    @Override
+    public CellReader open(Input input) throws IOException {
+        return lines ? new JsonLinesReader(input, options) : new JsonStreamReader(input, options, rowsAt);
+    }
+
+    @Override
+    public Map<String, String> reading() {
+        Map<String, String> reading = new LinkedHashMap<>();
+        reading.put("charset", charset);
+        reading.put("rows", lines ? "one on each line" : "at " + Pointers.format(rowsAt));
+        return reading;
+    }
+}

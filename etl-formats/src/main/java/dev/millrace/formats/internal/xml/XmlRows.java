@@ -1,0 +1,232 @@
+package dev.millrace.formats.internal.xml;
+
+import dev.millrace.formats.Limits;
+import dev.millrace.formats.internal.read.CellsBuilder;
+import dev.millrace.formats.internal.read.HeapShare;
+import dev.millrace.internal.typing.CellKind;
+import dev.millrace.internal.value.JsonWriter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.xml.XMLConstants;
+import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns an element into a row. Its attributes and children are the columns; a child with attributes or children of its
+ * own is a JSON object, and a name that occurs again is a list.
+ */
+final class XmlRows {
+    /** The key of an element's own text, beside its attributes and children. */
+    private static final String TEXT_KEY = "value";
+
+    /** About the heap that one part of a nested value takes, in the unit of {@link HeapShare}. */
+    private static final int PART_WEIGHT = 32;
+
+    /** Stands for the text from {@link #textStart} to {@link #textEnd}, so that a plain value needs no object. */
+    private static final Object IN_BUFFER = new Object();
+
+    /** What one column holds in the current row. */
+    private static final class Field {
+        final int column;
+        long row = -1;
+        int start;
+        int end;
+
+        @Nullable
+        Object value;
+
+        Field(int column) {
+            this.column = column;
+        }
+    }
+
+    /** The values of a name that occurs more than once. */
+    private static final class Repeated extends ArrayList<@Nullable Object> {}
+
+    private final XmlCursor cursor;
+    private final XMLStreamReader event;
+    private final CellsBuilder cells;
+    private final String file;
+    private final Limits limits;
+    private final Map<String, Field> fields = new HashMap<>();
+    private final Map<Integer, Field> fieldsByColumn = new HashMap<>();
+    private final List<Field> filled = new ArrayList<>();
+    private char[] text = new char[256];
+    private int used;
+    private int textStart;
+    private int textEnd;
+    private long nestedWeight;
+    private long row;
+    private long line;
+
+    XmlRows(XmlCursor cursor, CellsBuilder cells, String file, Limits limits) {
+        this.cursor = cursor;
+        this.event = cursor.current();
+        this.cells = cells;
+        this.file = file;
+        this.limits = limits;
+    }
+
+    /** Tells an attribute that holds a value from one that instructs the parser. */
+    static boolean isData(XMLStreamReader element, int attribute) {
+        String namespace = element.getAttributeNamespace(attribute);
+        return !XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI.equals(namespace)
+                && !(XMLConstants.XML_NS_URI.equals(namespace)
+                        && element.getAttributeLocalName(attribute).equals("space"));
+    }
+
+    /** Reads from an element's start to its end. */
+    void read() throws IOException {
+        line = cursor.line();
+        row++;
+        used = 0;
+        nestedWeight = 0;
+        filled.clear();
+        cells.startRow(line);
+        readElement(true, false);
+        for (Field field : filled) {
+            if (field.value == IN_BUFFER) {
+                cells.add(field.column, CellKind.TEXT, text, field.start, field.end - field.start);
+            } else if (field.value == null) {
+                cells.addNull(field.column);
+            } else if (field.value instanceof String attribute) {
+                cells.add(field.column, CellKind.TEXT, attribute);
+            } else {
+                cells.add(field.column, CellKind.NESTED, JsonWriter.write(field.value));
+            }
+            field.value = null;
+        }
+        cells.endRow();
+    }
+
+    /** Returns {@link #IN_BUFFER}, a map, or null for {@code xsi:nil}. The parts of the row itself go to its fields. */
+    private @Nullable Object readElement(boolean isRow, boolean insidePreserved) throws IOException {
+        Map<String, @Nullable Object> parts = null;
+        boolean preserved = insidePreserved;
+        boolean nil = false;
+        for (int index = 0; index < event.getAttributeCount(); index++) {
+            String name = event.getAttributeLocalName(index);
+            String value = event.getAttributeValue(index);
+            if (isData(event, index)) {
+                parts = put(isRow, parts, name, value.trim());
+            } else if (name.equals("space")) {
+                preserved = value.equals("preserve");
+            } else if (name.equals("nil")) {
+                nil = value.equals("true") || value.equals("1");
+            }
+        }
+        int start = used;
+        int first = -1;
+        int last = -1;
+        boolean hasChildren = false;
+        for (XmlCursor.Event next = cursor.next(); next != XmlCursor.Event.END; next = cursor.next()) {
+            if (next == XmlCursor.Event.START) {
+                String name = event.getLocalName();
+                parts = put(isRow, parts, name, readElement(false, preserved));
+                hasChildren = true;
+                continue;
+            }
+            int from = used;
+            append(event.getTextCharacters(), event.getTextStart(), event.getTextLength());
+            int to = used;
+            if (next == XmlCursor.Event.TEXT) {
+                from = skipPadding(from, to, 1);
+                to = skipPadding(to - 1, from - 1, -1) + 1;
+            }
+            if (from < to) {
+                first = first < 0 ? from : first;
+                last = to;
+            }
+        }
+        boolean hasText = first >= 0;
+        if (hasChildren) {
+            // Mixed content keeps the words of its children in their places.
+            textStart = hasText ? skipPadding(start, used, 1) : used;
+            textEnd = skipPadding(used - 1, textStart - 1, -1) + 1;
+        } else {
+            textStart = preserved ? start : hasText ? first : used;
+            textEnd = preserved || !hasText ? used : last;
+        }
+        if (parts == null && !isRow) {
+            return nil && !hasText ? null : IN_BUFFER;
+        }
+        return hasText ? put(isRow, parts, isRow ? event.getLocalName() : TEXT_KEY, IN_BUFFER) : parts;
+    }
+
+    private @Nullable Map<String, @Nullable Object> put(
+            boolean isRow, @Nullable Map<String, @Nullable Object> parts, String name, @Nullable Object value) {
+        if (isRow) {
+            putField(field(name), value);
+            return null;
+        }
+        Map<String, @Nullable Object> map = parts == null ? new LinkedHashMap<>() : parts;
+        String key = XmlEscapes.decodeName(name);
+        Object part = detach(value, textStart, textEnd);
+        nestedWeight += key.length();
+        map.put(key, map.containsKey(key) ? repeat(map.get(key), part) : part);
+        return map;
+    }
+
+    private void putField(Field field, @Nullable Object value) {
+        if (field.row == row) {
+            field.value = repeat(detach(field.value, field.start, field.end), detach(value, textStart, textEnd));
+            return;
+        }
+        field.row = row;
+        field.value = value;
+        field.start = textStart;
+        field.end = textEnd;
+        filled.add(field);
+    }
+
+    private Field field(String name) {
+        Field field = fields.get(name);
+        if (field == null) {
+            field = fieldsByColumn.computeIfAbsent(cells.column(XmlEscapes.decodeName(name)), Field::new);
+            fields.put(name, field);
+        }
+        return field;
+    }
+
+    private static Repeated repeat(@Nullable Object before, @Nullable Object value) {
+        Repeated list = before instanceof Repeated known ? known : new Repeated();
+        if (list.isEmpty()) {
+            list.add(before);
+        }
+        list.add(value);
+        return list;
+    }
+
+    private @Nullable Object detach(@Nullable Object value, int start, int end) {
+        Object part = value == IN_BUFFER ? new String(text, start, end - start) : value;
+        nestedWeight +=
+                part instanceof Repeated ? 0 : PART_WEIGHT + (part instanceof String string ? string.length() : 0);
+        if (nestedWeight > HeapShare.CHARACTERS) {
+            throw HeapShare.exceeded(file, line);
+        }
+        return part;
+    }
+
+    private void append(char[] source, int offset, int length) {
+        int needed = used + length;
+        if (needed > text.length) {
+            HeapShare.check(needed, limits, file, line);
+            text = Arrays.copyOf(text, needed + needed / 2);
+        }
+        System.arraycopy(source, offset, text, used, length);
+        used = needed;
+    }
+
+    private int skipPadding(int from, int stop, int step) {
+        int at = from;
+        while (at != stop && text[at] <= ' ') {
+            at += step;
+        }
+        return at;
+    }
+}
