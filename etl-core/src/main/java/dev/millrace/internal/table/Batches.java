@@ -65,6 +65,11 @@ public final class Batches {
         });
     }
 
+    /** Returns the batches of each stream in turn. */
+    public static BatchStream concat(Iterator<BatchStream> streams) {
+        return new Chain(() -> streams.hasNext() ? streams.next() : null);
+    }
+
     /** Returns a stream that is made when its first batch is asked for, and let go of after its last. */
     public static BatchStream lazy(Supplier<BatchStream> stream) {
         return inTurn(List.of(stream));

@@ -4,6 +4,8 @@ import dev.millrace.Type;
 import dev.millrace.spi.Batch;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns keys into dense ids, from 0 in first-seen order. A key is the first columns of a batch; null equals null.
@@ -20,6 +22,7 @@ public final class KeyTable {
 
     private final ColumnStore[] keys;
     private final IntPredicate bySpelling;
+    private final @Nullable KeyGrid grid;
     private final IntPages hashes = new IntPages();
     /** 0 where empty; else the id plus one in the bits of {@link #mask}, and the rest of the hash above them. */
     private IntPages slots = new IntPages();
@@ -31,7 +34,14 @@ public final class KeyTable {
     public KeyTable(List<Type> types, IntPredicate bySpelling) {
         this.keys = types.stream().map(ColumnStore::new).toArray(ColumnStore[]::new);
         this.bySpelling = bySpelling;
+        this.grid = types.stream().allMatch(KeyGrid::suits) ? new KeyGrid(types.size()) : null;
         slots.grow(FIRST_CAPACITY);
+    }
+
+    /** Returns the most that a table of so many keys takes, besides the keys themselves. */
+    public static long overheadBytes(List<Type> types, int keys) {
+        // A hash, and four slots just after they have doubled.
+        return 5L * Integer.BYTES * keys + (types.stream().allMatch(KeyGrid::suits) ? KeyGrid.mostBytes(keys) : 0);
     }
 
     public int size() {
@@ -59,13 +69,61 @@ public final class KeyTable {
         for (ColumnStore column : keys) {
             total += column.retainedBytes();
         }
-        return total;
+        return grid == null ? total : total + grid.retainedBytes();
     }
 
     private int[] ids(Batch batch, boolean adding) {
         if (keys.length == 0 && size > 0) {
             return new int[batch.size()];
         }
+        if (grid == null
+                || IntStream.range(0, keys.length)
+                        .anyMatch(
+                                key -> bySpelling.test(key) && batch.column(key).spelling() != null)) {
+            return byHash(batch, adding);
+        }
+        return grid.hasCells() ? byGrid(grid, batch, adding) : pastGrid(grid, batch, adding);
+    }
+
+    private int[] byGrid(KeyGrid grid, Batch batch, boolean adding) {
+        int[] cells = grid.cells(batch);
+        int[] ids = new int[cells.length];
+        int unknown = 0;
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = grid.id(cells[row]);
+            unknown += ids[row] >>> 31;
+        }
+        if (unknown == 0) {
+            return ids;
+        }
+        int[] rows = new int[unknown];
+        for (int row = 0, count = 0; count < unknown; row++) {
+            if (ids[row] < 0) {
+                rows[count++] = row;
+            }
+        }
+        Batch rest = batch.withColumns(batch.columns(keys.length)).filter(rows, unknown);
+        int[] found = byHash(rest, adding);
+        for (int index = 0; index < unknown; index++) {
+            ids[rows[index]] = found[index];
+            // Threads that find at once can only write the same id.
+            grid.remember(cells[rows[index]], found[index]);
+        }
+        if (adding) {
+            grid.cover(rest, size);
+        }
+        return ids;
+    }
+
+    private int[] pastGrid(KeyGrid grid, Batch batch, boolean adding) {
+        int[] ids = byHash(batch, adding);
+        if (adding) {
+            grid.cover(batch, size);
+        }
+        return ids;
+    }
+
+    private int[] byHash(Batch batch, boolean adding) {
         long[] rowHashes = KeyHashes.of(batch, keys.length, 0);
         int[] ids = candidates(rowHashes);
         for (int key = 0; key < keys.length; key++) {

@@ -11,9 +11,13 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
+import dev.millrace.spi.Workers;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,16 +90,26 @@ final class DiskJoin {
                     splitAndJoin(left.drain(), Batches.followedBy(piece.drain(), () -> rest), depth);
                     return;
                 }
-                JoinIndex index = piece.index(noRightRows, context);
-                matches.write(Batches.flatMap(
-                                left.read(),
-                                keys -> index.probe(
-                                        Batches.select(keys, keyTypes.size()),
-                                        keys,
-                                        Unmatched.IGNORED,
-                                        Batches.SPILLED_BYTES))
-                        .map(Batches::withoutOrigins));
+                matches.write(probe(piece.index(noRightRows, context), left.read()));
             }
         }
+    }
+
+    /** Each thread makes the first batch of a left batch's matches. There is no telling how many follow, so those wait. */
+    private BatchStream probe(JoinIndex index, BatchStream leftKeys) {
+        Iterator<Workers.Task<BatchStream>> tasks = Stream.iterate(
+                        leftKeys.next(), Objects::nonNull, previous -> leftKeys.next())
+                .<Workers.Task<BatchStream>>map(keys -> () -> {
+                    BatchStream found = index.probe(
+                                    Batches.select(keys, keyTypes.size()),
+                                    keys,
+                                    Unmatched.IGNORED,
+                                    Batches.SPILLED_BYTES)
+                            .map(Batches::withoutOrigins);
+                    Batch first = found.next();
+                    return first == null ? found : Batches.followedBy(Batches.of(first), () -> found);
+                })
+                .iterator();
+        return Batches.concat(context.workers().inOrder(tasks));
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.internal.steps.join;
 import dev.millrace.Type;
 import dev.millrace.internal.table.Allowance;
 import dev.millrace.internal.table.Batches;
+import dev.millrace.internal.table.KeyTable;
 import dev.millrace.internal.table.Pile;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
@@ -12,8 +13,8 @@ import java.util.stream.IntStream;
 
 /** Rows of the right side in memory: their keys, none of them null, and then their other columns. */
 final class RightRows implements AutoCloseable {
-    /** A row's link, and at worst a key of its own with a hash, a first row, and slots that have just doubled. */
-    private static final int INDEX_BYTES_PER_ROW = 32;
+    /** A row's link and, if its key is new, that key's first row. */
+    private static final int INDEX_BYTES_PER_ROW = 2 * Integer.BYTES;
 
     private final List<Type> keyTypes;
     private final Allowance allowance;
@@ -33,7 +34,8 @@ final class RightRows implements AutoCloseable {
             pile.add(batch);
             indexBytes += (long) INDEX_BYTES_PER_ROW * batch.size()
                     + batch.withColumns(batch.columns(keyTypes.size())).retainedBytes();
-            overflowed = pile.isFull() || !allowance.fits(pile.heapBytes() + indexBytes);
+            overflowed = pile.isFull()
+                    || !allowance.fits(pile.heapBytes() + indexBytes + KeyTable.overheadBytes(keyTypes, pile.rows()));
         }
     }
 

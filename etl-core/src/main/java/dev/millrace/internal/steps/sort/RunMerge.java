@@ -1,13 +1,12 @@
 package dev.millrace.internal.steps.sort;
 
+import dev.millrace.internal.table.Batches;
 import dev.millrace.internal.table.Pile;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Workers;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 
@@ -16,7 +15,7 @@ import java.util.List;
  * them sorted as one pile. That needs no comparison for each row, and the stretches can be sorted on all threads.
  * Rows that tie come in the order of their runs.
  */
-final class RunMerge implements Iterator<Workers.Task<List<Batch>>> {
+final class RunMerge implements Iterator<Workers.Task<BatchStream>> {
     /** A cut takes about this many batches at most, however many runs there are. */
     private static final int BATCHES_IN_CUT = 8;
 
@@ -42,14 +41,7 @@ final class RunMerge implements Iterator<Workers.Task<List<Batch>>> {
         if (runs.size() == 1) {
             return runs.get(0);
         }
-        Iterator<List<Batch>> stretches = context.workers().inOrder(new RunMerge(runs, order, batchBytes));
-        Deque<Batch> ready = new ArrayDeque<>();
-        return () -> {
-            if (ready.isEmpty() && stretches.hasNext()) {
-                ready.addAll(stretches.next());
-            }
-            return ready.poll();
-        };
+        return Batches.concat(context.workers().inOrder(new RunMerge(runs, order, batchBytes)));
     }
 
     @Override
@@ -58,7 +50,7 @@ final class RunMerge implements Iterator<Workers.Task<List<Batch>>> {
     }
 
     @Override
-    public Workers.Task<List<Batch>> next() {
+    public Workers.Task<BatchStream> next() {
         Pile pile = new Pile();
         long bytes = 0;
         while (hasNext() && pile.rows() < STRETCH_ROWS && bytes < Batch.TARGET_BYTES && !pile.isFull()) {
@@ -124,12 +116,12 @@ final class RunMerge implements Iterator<Workers.Task<List<Batch>>> {
     }
 
     private record Stretch(Pile pile, List<SortColumn> order, int batchBytes, long bytes)
-            implements Workers.Task<List<Batch>> {
+            implements Workers.Task<BatchStream> {
         @Override
-        public List<Batch> run() {
+        public BatchStream run() {
             List<Batch> batches = new ArrayList<>();
             PileSort.sorted(pile, order, batchBytes).forEach(batches::add);
-            return batches;
+            return Batches.of(batches.iterator());
         }
     }
 
