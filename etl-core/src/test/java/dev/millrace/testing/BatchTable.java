@@ -13,10 +13,10 @@ import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -30,7 +30,7 @@ public final class BatchTable implements BatchSource {
     private final int rows;
     private final int batchRows;
     private final IntFunction<List<Object>> rowOfNumber;
-    private final List<Demand> demands = new ArrayList<>();
+    private final List<Demand> demands = new CopyOnWriteArrayList<>();
 
     public BatchTable(Schema schema, int rows, int batchRows, IntFunction<List<Object>> rowOfNumber) {
         this.schema = schema;
