@@ -115,8 +115,13 @@ public final class RandomTable {
                 random.nextBoolean());
     }
 
-    private BigDecimal withSomeScale(BigDecimal value) {
-        return value.setScale(Math.max(value.stripTrailingZeros().scale(), random.nextInt(5)));
+    private Object withSomeScale(BigDecimal value) {
+        BigDecimal held = rescaled(value);
+        return rarely() ? new BatchTable.Spelt(held, rescaled(value).toPlainString()) : held;
+    }
+
+    private BigDecimal rescaled(BigDecimal value) {
+        return value.setScale(Math.max(value.stripTrailingZeros().scale(), random.nextInt(4)));
     }
 
     private Object randomNull(Object value) {

@@ -35,8 +35,9 @@ final class ByteArena {
         return (int) address;
     }
 
+    /** Counts the next page too, as {@link LongPages} does. */
     long retainedBytes() {
-        return retainedBytes;
+        return retainedBytes + Math.min(PAGE, 2 * pages.get(openPage).length);
     }
 
     private int addPage(int length) {

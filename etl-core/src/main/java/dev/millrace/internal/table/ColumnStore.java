@@ -1,14 +1,12 @@
 package dev.millrace.internal.table;
 
 import dev.millrace.Type;
-import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Values of one type with their spellings, set and compared by position. A position that was never set is null. */
@@ -28,8 +26,7 @@ public final class ColumnStore {
 
     private final ByteArena arena = new ByteArena();
     private final List<BigDecimal> wide = new ArrayList<>();
-    private final BitSet spelt = new BitSet();
-    private @Nullable ColumnStore spellings;
+    private @Nullable SpellingStore spellings;
     private long wideBytes;
     private boolean nullWasSet;
 
@@ -43,7 +40,9 @@ public final class ColumnStore {
     }
 
     public void set(int index, Vector values, int row) {
-        setSpelling(index, values.spelling(), row);
+        if (spellings != null || values.spelling() != null) {
+            spellings().set(index, values.spelling(), row);
+        }
         if (values.isNull(row)) {
             nullWasSet = true;
             present.clear(index);
@@ -105,23 +104,16 @@ public final class ColumnStore {
 
     /** Copies {@code count} values, from {@code first} on and {@code step} apart. */
     public Vector take(int first, int step, int count) {
+        Vector taken = takeUnspelt(first, step, count);
+        return spellings == null ? taken : taken.withSpelling(spellings.take(taken, first, step));
+    }
+
+    Vector takeUnspelt(int first, int step, int count) {
         VectorBuilder values = new VectorBuilder(type, count);
         for (int row = 0; row < count; row++) {
             appendTo(values, first + row * step);
         }
-        if (spellings == null) {
-            return values.build();
-        }
-        Vector built = values.build();
-        VectorBuilder written = new VectorBuilder(Type.TEXT, count);
-        for (int row = 0; row < count; row++) {
-            if (spelt.get(first + row * step)) {
-                spellings.appendTo(written, first + row * step);
-            } else {
-                written.append(text(built, row));
-            }
-        }
-        return built.withSpelling(written.build());
+        return values.build();
     }
 
     /** Returns about how many bytes a value takes in a vector. */
@@ -139,7 +131,6 @@ public final class ColumnStore {
     public long retainedBytes() {
         return 160L
                 + present.size() / 8
-                + spelt.size() / 8
                 + longs.retainedBytes()
                 + parts.retainedBytes()
                 + rooms.retainedBytes()
@@ -148,16 +139,11 @@ public final class ColumnStore {
                 + (spellings == null ? 0 : spellings.retainedBytes());
     }
 
-    private void setSpelling(int index, @Nullable Vector written, int row) {
-        if (written != null) {
-            if (spellings == null) {
-                spellings = new ColumnStore(Type.TEXT);
-            }
-            spellings.set(index, written, row);
-            spelt.set(index);
-        } else if (spellings != null) {
-            spelt.clear(index);
+    private SpellingStore spellings() {
+        if (spellings == null) {
+            spellings = new SpellingStore(this);
         }
+        return spellings;
     }
 
     private void setPair(int index, Vector values, int row) {
@@ -202,7 +188,7 @@ public final class ColumnStore {
         rooms.set(index, room);
     }
 
-    private void appendTo(VectorBuilder target, int index) {
+    void appendTo(VectorBuilder target, int index) {
         if (isNull(index)) {
             target.appendNull();
             return;
@@ -221,12 +207,15 @@ public final class ColumnStore {
 
     /** For two values that are known to be equal. */
     private boolean isSpeltAlike(int index, Vector values, int row) {
-        Vector written = values.spelling();
-        if (spellings != null && written != null && spelt.get(index)) {
-            return spellings.matches(index, written, row, false);
-        } else if (written != null || spelt.get(index)) {
-            return Objects.equals(text(take(index, 1, 1), 0), text(values, row));
-        } else if (values.isNull(row)) {
+        boolean heldAlike = isHeldAlike(index, values, row);
+        return (spellings == null && values.spelling() == null)
+                ? heldAlike
+                : spellings().matches(index, values, row, heldAlike);
+    }
+
+    /** Equal values can still differ in their scale, or in the sign of a zero. */
+    private boolean isHeldAlike(int index, Vector values, int row) {
+        if (values.isNull(row)) {
             return true;
         } else if (type == Type.DECIMAL) {
             return values.scale(row)
@@ -236,11 +225,5 @@ public final class ColumnStore {
         }
         return type != Type.FLOAT
                 || Double.compare(Double.longBitsToDouble(longs.get(index)), values.getDouble(row)) == 0;
-    }
-
-    private static @Nullable String text(Vector values, int row) {
-        Vector written = values.spelling();
-        Object value = (written == null ? values : written).get(row);
-        return value == null ? null : PlainText.of(value);
     }
 }

@@ -32,6 +32,6 @@ public final class IntPages {
     }
 
     public long retainedBytes() {
-        return 64L + 4L * capacity;
+        return 64L + 4L * (capacity + Math.min(capacity, PAGE));
     }
 }

@@ -44,7 +44,8 @@ public final class LongPages {
         }
     }
 
+    /** Counts the next growth too, since all the columns of a wide table make it at the same moment. */
     public long retainedBytes() {
-        return 64L + 8L * capacity;
+        return 64L + 8L * (capacity + Math.min(capacity, PAGE));
     }
 }

@@ -150,7 +150,11 @@ public final class Pile {
                         : Batches.end(start, to, maxBytes, index -> rowBytes(addresses[index]));
                 int[] chosen = Arrays.copyOfRange(addresses, start, end);
                 start = end;
-                return new Batch(chosen.length, columns.take(chosen), origins(chosen));
+                // A row that is a batch by itself may be very large, and needs no copy.
+                Batch first = batch(part(chosen[0]));
+                return chosen.length == 1 && first.size() == 1
+                        ? first
+                        : new Batch(chosen.length, columns.take(chosen), origins(chosen));
             }
         };
     }
