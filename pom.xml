@@ -34,6 +34,8 @@
     <module>etl-core</module>
     <module>etl-formats</module>
     <module>etl-jdbc</module>
+    <module>etl-excel</module>
+    <module>etl-parquet</module>
     <module>etl-bom</module>
   </modules>
 

@@ -41,6 +41,11 @@ public final class VectorBuilder {
         return size;
     }
 
+    /** Returns the bytes in the runs of bytes so far; 0 for a type that is held otherwise. */
+    public int byteCount() {
+        return layout == Vector.Layout.BYTES ? ints[size] : 0;
+    }
+
     /** Adds a null. */
     public void appendNull() {
         makeRoom();

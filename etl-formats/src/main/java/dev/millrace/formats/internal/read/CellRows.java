@@ -38,7 +38,7 @@ final class CellRows implements Rows {
             ReadOptions options,
             boolean allowMissingColumns,
             RunContext context) {
-        this.input = new MeteredInput(source);
+        this.input = new MeteredInput(source, context);
         this.file = file;
         this.header = file.header().orElse(null);
         this.options = options;

@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.zip.ZipException;
@@ -23,6 +24,11 @@ public interface Input {
 
     /** Returns a file that holds just these bytes, for a format that must seek. It may be a temporary copy. */
     Path file() throws IOException;
+
+    /** Creates an empty private file for the reader's own use, which the reader deletes. */
+    default Path newTemporaryFile() throws IOException {
+        return Files.createTempFile("millrace", null);
+    }
 
     /** Returns the error for a failure to read the named file. */
     static EtlException unreadable(String name, IOException cause) {

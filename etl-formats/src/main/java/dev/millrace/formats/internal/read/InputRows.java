@@ -30,7 +30,7 @@ public final class InputRows {
                         allowMissingColumns,
                         context);
             }
-            CellFile file = ((CellFormat) format).inspect(input, options);
+            CellFile file = ((CellFormat) format).inspect(new MeteredInput(input, context), options);
             return new CellRows(input, format.name(), file, options, allowMissingColumns, context);
         } catch (IOException e) {
             throw Input.unreadable(input.name(), e);

@@ -1,5 +1,6 @@
 package dev.millrace.formats.internal.read;
 
+import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -8,9 +9,11 @@ import org.apache.commons.io.input.ProxyInputStream;
 /** An input that knows how far its latest stream has been read, for progress. */
 final class MeteredInput implements Input {
     private final Input input;
+    private final RunContext context;
     private long position;
 
-    MeteredInput(Input input) {
+    MeteredInput(Input input, RunContext context) {
+        this.context = context;
         this.input = input;
     }
 
@@ -37,6 +40,11 @@ final class MeteredInput implements Input {
                 position += Math.max(0, count);
             }
         };
+    }
+
+    @Override
+    public Path newTemporaryFile() {
+        return context.newTemporaryFile();
     }
 
     @Override

@@ -1,0 +1,101 @@
+package dev.millrace.excel.internal;
+
+import dev.millrace.formats.internal.xml.XmlCursor;
+import dev.millrace.formats.internal.xml.XmlEscapes;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A workbook's table of contents.
+ *
+ * @param sheets its worksheets in order, without chart sheets
+ * @param sharedStrings the part that holds its texts
+ * @param formats how each cell style shows a number
+ * @param from1904 whether its dates count from 1904, as old Macs' do
+ */
+record Book(List<Sheet> sheets, @Nullable String sharedStrings, List<NumberFormat> formats, boolean from1904) {
+    record Sheet(String name, String part, boolean visible) implements Serializable {}
+
+    static Book read(Parts parts) throws IOException {
+        String main = target(parts.relationships(""), "officeDocument")
+                .orElseThrow(() -> parts.damaged("it has no main part"));
+        List<Parts.Relationship> links = parts.relationships(main);
+        Map<String, String> worksheets = new HashMap<>();
+        links.stream()
+                .filter(link -> link.kind().equals("worksheet"))
+                .forEach(link -> worksheets.put(link.id(), link.target()));
+        List<Sheet> sheets = new ArrayList<>();
+        boolean from1904 = false;
+        try (XmlCursor cursor = parts.open(main)) {
+            while (cursor.nextChild()) {
+                if (cursor.name().equals("sheets")) {
+                    readSheets(cursor, parts, worksheets, sheets);
+                } else {
+                    String flag = cursor.name().equals("workbookPr") ? cursor.attribute("date1904") : null;
+                    from1904 |= "1".equals(flag) || "true".equals(flag);
+                    cursor.skipElement();
+                }
+            }
+        }
+        if (sheets.isEmpty()) {
+            throw parts.damaged("it has no worksheet");
+        }
+        Optional<String> styles = target(links, "styles");
+        return new Book(
+                sheets,
+                target(links, "sharedStrings").orElse(null),
+                styles.isPresent() ? readFormats(parts, styles.get()) : List.of(),
+                from1904);
+    }
+
+    private static void readSheets(XmlCursor cursor, Parts parts, Map<String, String> worksheets, List<Sheet> sheets)
+            throws IOException {
+        for (; cursor.nextChild(); cursor.skipElement()) {
+            String part = worksheets.get(parts.required(cursor, "id"));
+            String state = cursor.attribute("state");
+            if (part != null) {
+                sheets.add(new Sheet(
+                        XmlEscapes.decode(parts.required(cursor, "name")),
+                        part,
+                        state == null || state.equals("visible")));
+                parts.checkCount(sheets.size());
+            }
+        }
+    }
+
+    private static List<NumberFormat> readFormats(Parts parts, String styles) throws IOException {
+        Map<String, NumberFormat> known = new HashMap<>();
+        List<NumberFormat> formats = new ArrayList<>();
+        try (XmlCursor cursor = parts.open(styles)) {
+            while (cursor.nextChild()) {
+                String list = cursor.name();
+                for (; cursor.nextChild(); cursor.skipElement()) {
+                    if (list.equals("numFmts")) {
+                        known.put(
+                                parts.required(cursor, "numFmtId"),
+                                NumberFormat.of(parts.required(cursor, "formatCode")));
+                    } else if (list.equals("cellXfs")) {
+                        formats.add(known.computeIfAbsent(
+                                Objects.requireNonNullElse(cursor.attribute("numFmtId"), "0"), NumberFormat::builtIn));
+                    }
+                    parts.checkCount(Math.max(known.size(), formats.size()));
+                }
+            }
+        }
+        return formats;
+    }
+
+    private static Optional<String> target(List<Parts.Relationship> links, String kind) {
+        return links.stream()
+                .filter(link -> link.kind().equals(kind))
+                .map(Parts.Relationship::target)
+                .findFirst();
+    }
+}

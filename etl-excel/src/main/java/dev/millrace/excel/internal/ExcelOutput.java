@@ -1,0 +1,19 @@
+package dev.millrace.excel.internal;
+
+import dev.millrace.Schema;
+import dev.millrace.formats.internal.output.OutputPlugin;
+import dev.millrace.spi.RunContext;
+import java.io.OutputStream;
+
+/** Writes {@code .xlsx} workbooks of one sheet. */
+public final class ExcelOutput implements OutputPlugin {
+    @Override
+    public String extension() {
+        return "xlsx";
+    }
+
+    @Override
+    public Encoder open(Schema schema, OutputStream out, RunContext context) {
+        return new SheetEncoder(schema, out, context);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.millrace.excel.internal;
+
+import dev.millrace.EtlException;
+import dev.millrace.formats.Limits;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.Limit;
+import dev.millrace.formats.internal.xml.XmlCursor;
+import dev.millrace.internal.text.Messages;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+
+/** The zip archive of a workbook, and the relationships among its XML parts. */
+final class Parts implements Closeable {
+    /** What an old {@code .xls} file, and a workbook with a password, starts with. */
+    private static final byte[] COMPOUND_FILE = HexFormat.of().parseHex("D0CF11E0");
+
+    private static final long SMALLEST_ARCHIVE = 1 << 20;
+
+    /** A link from one part to another. Its kind is the last word of its type, such as {@code worksheet}. */
+    record Relationship(String id, String kind, String target) {}
+
+    final String file;
+    final Limits limits;
+    private final ZipFile zip;
+    private final long size;
+
+    Parts(Input input, Limits limits) throws IOException {
+        this.file = input.name();
+        this.limits = limits;
+        Path path = input.file();
+        try (InputStream start = Files.newInputStream(path)) {
+            if (Arrays.equals(start.readNBytes(COMPOUND_FILE.length), COMPOUND_FILE)) {
+                throw new EtlException(file
+                        + " has a password, or is in Excel's old .xls format. Save it as .xlsx without a password.");
+            }
+        }
+        size = Math.max(SMALLEST_ARCHIVE, Files.size(path));
+        zip = new ZipFile(path.toFile(), StandardCharsets.ISO_8859_1);
+    }
+
+    XmlCursor open(String part) throws IOException {
+        ZipEntry entry = zip.getEntry(part);
+        if (entry == null) {
+            entry = zip.stream()
+                    .filter(other -> other.getName().equalsIgnoreCase(part))
+                    .findFirst()
+                    .orElseThrow(() -> damaged("it has no part " + Messages.quote(part)));
+        }
+        Limit.EXPANSION_RATIO.check(entry.getSize() / size, limits, file, 0);
+        XmlCursor cursor =
+                new XmlCursor(new Verified(zip.getInputStream(entry), entry), null, file + "!" + part, limits);
+        cursor.nextChild();
+        return cursor;
+    }
+
+    /** Returns the links from a part, or from the package itself for an empty name. */
+    List<Relationship> relationships(String part) throws IOException {
+        String folder = part.substring(0, part.lastIndexOf('/') + 1);
+        List<Relationship> found = new ArrayList<>();
+        try (XmlCursor cursor = open(folder + "_rels/" + part.substring(folder.length()) + ".rels")) {
+            for (; cursor.nextChild(); cursor.skipElement()) {
+                String type = required(cursor, "Type");
+                String target = required(cursor, "Target");
+                found.add(new Relationship(
+                        required(cursor, "Id"),
+                        type.substring(type.lastIndexOf('/') + 1),
+                        target.startsWith("/") ? target.substring(1) : folder + target));
+                checkCount(found.size());
+            }
+        }
+        return found;
+    }
+
+    String required(XmlCursor cursor, String attribute) {
+        String value = cursor.attribute(attribute);
+        if (value == null) {
+            throw damaged("an element " + Messages.quote(cursor.name()) + " lacks its " + attribute);
+        }
+        return value;
+    }
+
+    /** Bounds the lists of sheets, links and formats, far above what Excel itself allows. */
+    void checkCount(int items) {
+        if (items > 1 << 17) {
+            throw damaged("it lists more than " + (items - 1) + " sheets or formats");
+        }
+    }
+
+    EtlException damaged(String how) {
+        return new EtlException(file + " is damaged, or is not an xlsx workbook: " + how + ".");
+    }
+
+    @Override
+    public void close() throws IOException {
+        zip.close();
+    }
+
+    /** {@link ZipFile} checks neither the size nor the checksum that an entry states. */
+    private static final class Verified extends CheckedInputStream {
+        private final ZipEntry entry;
+        private long count;
+
+        Verified(InputStream in, ZipEntry entry) {
+            super(in, new CRC32());
+            this.entry = entry;
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            int read = super.read(target, offset, length);
+            count += Math.max(0, read);
+            if (count > entry.getSize()
+                    || ((read < 0 || count == entry.getSize()) && getChecksum().getValue() != entry.getCrc())) {
+                throw new ZipException("wrong checksum of " + entry.getName());
+            }
+            return read;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.millrace.excel.internal;
+
+import dev.millrace.formats.internal.read.CellFile;
+import dev.millrace.formats.internal.read.CellReader;
+import dev.millrace.formats.internal.read.CellsBuilder;
+import dev.millrace.formats.internal.read.Header;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.CellKind;
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.internal.value.JsonWriter;
+import dev.millrace.spi.Workers;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The table on one sheet, and the passes over it. A row's line is its number in Excel. */
+record SheetFile(Book.Sheet sheet, Header columns, List<String> notes, ReadOptions options) implements CellFile {
+    @Override
+    public CellReader open(Input input) throws IOException {
+        OpenBook book = new OpenBook(input, options.limits());
+        try {
+            return new Pass(book, new CellsBuilder(input.name(), options.limits()));
+        } catch (IOException | RuntimeException e) {
+            book.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Map<String, String> reading() {
+        return Map.of("sheet", sheet.name());
+    }
+
+    @Override
+    public Optional<Header> header() {
+        return Optional.of(columns);
+    }
+
+    private final class Pass implements CellReader {
+        private final OpenBook book;
+        private final SheetRows rows;
+        private final CellsBuilder cells;
+
+        Pass(OpenBook book, CellsBuilder cells) throws IOException {
+            this.book = book;
+            this.cells = cells;
+            this.rows = book.rows(sheet);
+            columns.names().forEach(cells::column);
+        }
+
+        @Override
+        public Workers.@Nullable Task<List<Cells>> next() throws IOException {
+            while (!cells.isFull() && rows.next()) {
+                if (rows.line() >= columns.firstDataLine()) {
+                    addRow();
+                }
+            }
+            List<Cells> built = cells.build();
+            if (built.isEmpty()) {
+                book.verify();
+                return null;
+            }
+            return () -> built;
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (book) {
+                rows.close();
+            }
+        }
+
+        private void addRow() {
+            cells.startRow(rows.line());
+            for (Cell cell : rows.cells()) {
+                if (cell.column() >= columns.names().size()) {
+                    if (!cell.text().isBlank()) {
+                        reject(
+                                null,
+                                cell,
+                                "holds " + Messages.quote(cell.text())
+                                        + ", to the right of the table. Give its column a header");
+                        return;
+                    }
+                } else if (cell.fault() != null && !isNullValue(cell)) {
+                    reject(columns.names().get(cell.column()), cell, cell.fault());
+                    return;
+                } else if (cell.kind() != CellKind.NULL) {
+                    cells.add(cell.column(), cell.kind(), cell.text());
+                }
+            }
+            cells.endRow();
+        }
+
+        private boolean isNullValue(Cell cell) {
+            List<String> nullValues = options.typing().nullValues();
+            return nullValues != null && nullValues.contains(cell.text());
+        }
+
+        private void reject(@Nullable String column, Cell cell, String fault) {
+            cells.rejectRow(
+                    column, "cell " + cell.reference(rows.line()) + " " + fault, JsonWriter.write(rows.texts()));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.millrace.excel.internal;
+
+import dev.millrace.formats.internal.read.HeapShare;
+import dev.millrace.formats.internal.xml.XmlCursor;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.CellKind;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one worksheet that are not blank, in order. */
+final class SheetRows implements Closeable {
+    private static final int MAX_COLUMNS = 16_384;
+
+    private final Parts parts;
+    private final Book book;
+    private final SharedStrings strings;
+    private final XmlCursor cursor;
+    private final CellText text;
+    private final List<Cell> cells = new ArrayList<>();
+    private boolean inData;
+    private long line;
+
+    SheetRows(Parts parts, Book book, Book.Sheet sheet, SharedStrings strings) throws IOException {
+        this.parts = parts;
+        this.book = book;
+        this.strings = strings;
+        cursor = parts.open(sheet.part());
+        text = new CellText(cursor, parts);
+        while (!inData && cursor.nextChild()) {
+            inData = cursor.name().equals("sheetData");
+            if (!inData) {
+                cursor.skipElement();
+            }
+        }
+    }
+
+    /** Moves to the next row, and tells whether there is one. */
+    boolean next() throws IOException {
+        while (inData && cursor.nextChild()) {
+            try {
+                readRow();
+            } catch (NumberFormatException e) {
+                throw parts.damaged("row " + line + " has a broken number");
+            }
+            if (cells.stream()
+                    .anyMatch(cell -> cell.fault() != null || !cell.text().isBlank())) {
+                return true;
+            }
+        }
+        inData = false;
+        while (cursor.next() != XmlCursor.Event.END_OF_FILE) {
+            // Damage shows only in the checksum at the part's end.
+        }
+        return false;
+    }
+
+    /** Returns the row's number, as Excel shows it. */
+    long line() {
+        return line;
+    }
+
+    /** Returns the row's cells from left to right, until the next move. */
+    List<Cell> cells() {
+        return cells;
+    }
+
+    /** Returns the row as text, with an empty one for each gap. */
+    List<String> texts() {
+        List<String> texts =
+                new ArrayList<>(Collections.nCopies(cells.get(cells.size() - 1).column() + 1, ""));
+        cells.forEach(cell -> texts.set(cell.column(), cell.text()));
+        return texts;
+    }
+
+    @Override
+    public void close() throws IOException {
+        cursor.close();
+    }
+
+    private void readRow() throws IOException {
+        String number = cursor.attribute("r");
+        line = number == null ? line + 1 : Integer.parseUnsignedInt(number);
+        cells.clear();
+        long characters = 0;
+        for (int column = -1; cursor.nextChild(); ) {
+            if (!cursor.name().equals("c")) {
+                cursor.skipElement();
+                continue;
+            }
+            column = column(cursor.attribute("r"), column);
+            Cell cell = readCell(column);
+            if (cell != null) {
+                cells.add(cell);
+                characters += cell.text().length();
+                HeapShare.check(characters, parts.limits, parts.file, line);
+            }
+        }
+    }
+
+    private int column(@Nullable String reference, int previous) {
+        int number = reference == null ? previous + 2 : 0;
+        for (int at = 0;
+                reference != null && at < reference.length() && reference.charAt(at) >= 'A' && number <= MAX_COLUMNS;
+                at++) {
+            number = number * Cell.LETTERS + Character.toUpperCase(reference.charAt(at)) - 'A' + 1;
+        }
+        if (number - 1 <= previous || number > MAX_COLUMNS) {
+            throw parts.damaged("the cells of row " + line + " are out of order or out of range");
+        }
+        return number - 1;
+    }
+
+    private @Nullable Cell readCell(int column) throws IOException {
+        String type = Objects.requireNonNullElse(cursor.attribute("t"), "n");
+        String style = cursor.attribute("s");
+        String stored = null;
+        boolean computed = false;
+        while (cursor.nextChild()) {
+            switch (cursor.name()) {
+                case "v" -> stored = text.plain();
+                case "is" -> stored = text.rich();
+                default -> {
+                    computed |= cursor.name().equals("f");
+                    cursor.skipElement();
+                }
+            }
+        }
+        if (stored == null || (stored.isEmpty() && !type.equals("inlineStr"))) {
+            // A formula's empty text is how spreadsheets say "nothing here".
+            return computed && (stored == null || !type.equals("str"))
+                    ? Cell.faulty(
+                            column,
+                            "=",
+                            "has a formula whose result was not saved. Open the workbook in a spreadsheet and save it")
+                    : null;
+        }
+        return switch (type) {
+            case "n" -> format(style).read(column, stored.strip(), computed, book.from1904());
+            case "s" -> new Cell(column, CellKind.TEXT, strings.get(Integer.parseInt(stored.strip())), null);
+            case "b" ->
+                new Cell(column, CellKind.BOOLEAN, String.valueOf(stored.equals("1") || stored.equals("true")), null);
+            case "e" -> error(column, stored);
+            case "d" -> isoDate(column, stored, format(style));
+            default -> new Cell(column, CellKind.TEXT, stored, null);
+        };
+    }
+
+    private static Cell error(int column, String code) {
+        return code.equals("#N/A")
+                ? new Cell(column, CellKind.NULL, code, null)
+                : Cell.faulty(
+                        column,
+                        code,
+                        "holds the error " + Messages.quote(code) + ". Mend it, or say nullValues("
+                                + Messages.quote(code) + ")");
+    }
+
+    /** Excel's dates have no zone, whatever the writer appended. */
+    private static Cell isoDate(int column, String stored, NumberFormat format) {
+        String local = stored.endsWith("Z") ? stored.substring(0, stored.length() - 1) : stored;
+        return new Cell(
+                column,
+                CellKind.STRING,
+                format.kind() == NumberFormat.Kind.DATE ? local.replaceFirst("T00:00:00(\\.0+)?$", "") : local,
+                null);
+    }
+
+    private NumberFormat format(@Nullable String style) {
+        int index = style == null ? 0 : Integer.parseInt(style);
+        return index >= 0 && index < book.formats().size() ? book.formats().get(index) : NumberFormat.GENERAL;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads and writes the parts of an xlsx workbook. */
+@NullMarked
+package dev.millrace.excel.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,204 @@
+package dev.millrace.parquet.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.Conversions;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.internal.value.JsonReader;
+import dev.millrace.spi.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.CharacterCodingException;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.EnumLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** Knows what each of Parquet's primitive types means, and adds its values to a vector. */
+final class LeafConverter extends PrimitiveConverter {
+    static final long NANOS_PER_SECOND = 1_000_000_000;
+    private static final long SECONDS_PER_DAY = 86_400;
+    private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+    private static final int UNSIGNED_LONG_DIGITS = 20;
+
+    private final @Nullable LogicalTypeAnnotation logical;
+    private final Type type;
+    private final int scale;
+    private final long unitsPerSecond;
+    private final Supplier<VectorBuilder> target;
+
+    LeafConverter(PrimitiveType field, Supplier<VectorBuilder> target) {
+        Column column = column(field);
+        this.logical = field.getLogicalTypeAnnotation();
+        this.type = column.type();
+        this.scale = column.scale().orElse(0);
+        this.unitsPerSecond = logical instanceof TimeLogicalTypeAnnotation time
+                ? unitsPerSecond(time.getUnit())
+                : logical instanceof TimestampLogicalTypeAnnotation stamp ? unitsPerSecond(stamp.getUnit()) : 1;
+        this.target = target;
+    }
+
+    static Column column(PrimitiveType field) {
+        LogicalTypeAnnotation logical = field.getLogicalTypeAnnotation();
+        if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
+            if (decimal.getPrecision() > Conversions.MAX_DIGITS) {
+                throw new BadValueException("column " + Messages.quote(field.getName()) + " has more than "
+                        + Conversions.MAX_DIGITS + " digits");
+            }
+            return Column.decimal(field.getName(), decimal.getPrecision(), decimal.getScale());
+        } else if (isUnsigned(logical) && field.getPrimitiveTypeName() == PrimitiveTypeName.INT64) {
+            return Column.decimal(field.getName(), UNSIGNED_LONG_DIGITS, 0);
+        }
+        return Column.of(field.getName(), type(field.getPrimitiveTypeName(), logical));
+    }
+
+    private static Type type(PrimitiveTypeName physical, @Nullable LogicalTypeAnnotation logical) {
+        if (logical instanceof DateLogicalTypeAnnotation) {
+            return Type.DATE;
+        } else if (logical instanceof TimeLogicalTypeAnnotation) {
+            return Type.TIME;
+        } else if (logical instanceof TimestampLogicalTypeAnnotation stamp) {
+            return stamp.isAdjustedToUTC() ? Type.INSTANT : Type.TIMESTAMP;
+        } else if (logical instanceof StringLogicalTypeAnnotation
+                || logical instanceof EnumLogicalTypeAnnotation
+                || logical instanceof UUIDLogicalTypeAnnotation) {
+            return Type.TEXT;
+        } else if (logical instanceof JsonLogicalTypeAnnotation) {
+            return Type.JSON;
+        }
+        return switch (physical) {
+            case BOOLEAN -> Type.BOOLEAN;
+            case INT32, INT64 -> Type.INTEGER;
+            case FLOAT, DOUBLE -> Type.FLOAT;
+            case INT96 -> Type.INSTANT;
+            case BINARY, FIXED_LEN_BYTE_ARRAY ->
+                logical instanceof Float16LogicalTypeAnnotation ? Type.FLOAT : Type.BYTES;
+        };
+    }
+
+    @Override
+    public void addBoolean(boolean value) {
+        target.get().appendLong(value ? 1 : 0);
+    }
+
+    @Override
+    public void addFloat(float value) {
+        addDouble(value);
+    }
+
+    @Override
+    public void addDouble(double value) {
+        target.get().appendDouble(value);
+    }
+
+    @Override
+    public void addInt(int value) {
+        addLong(isUnsigned(logical) ? Integer.toUnsignedLong(value) : value);
+    }
+
+    @Override
+    public void addLong(long value) {
+        if (type == Type.DECIMAL && value < 0 && isUnsigned(logical)) {
+            target.get().appendDecimal(new BigDecimal(Long.toUnsignedString(value)));
+        } else if (type == Type.DECIMAL) {
+            target.get().appendPair(value, scale);
+        } else if (type == Type.TIMESTAMP || type == Type.INSTANT) {
+            addTimestamp(0, value, unitsPerSecond);
+        } else if (type == Type.TIME) {
+            if (value < 0 || value >= SECONDS_PER_DAY * unitsPerSecond) {
+                throw new BadValueException("a time lies outside the day");
+            }
+            target.get().appendLong(value * (NANOS_PER_SECOND / unitsPerSecond));
+        } else {
+            target.get().appendLong(value);
+        }
+    }
+
+    @Override
+    public void addBinary(Binary value) {
+        byte[] bytes = value.getBytesUnsafe();
+        if (type == Type.DECIMAL) {
+            target.get().appendDecimal(new BigDecimal(new BigInteger(bytes), scale));
+        } else if (type == Type.INSTANT) {
+            ByteBuffer parts = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+            addTimestamp(
+                    (parts.getInt(Long.BYTES) - JULIAN_DAY_OF_EPOCH) * SECONDS_PER_DAY,
+                    parts.getLong(0),
+                    NANOS_PER_SECOND);
+        } else if (type == Type.FLOAT) {
+            addDouble(halfPrecision(
+                    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getShort()));
+        } else if (type == Type.JSON) {
+            target.get().append(JsonReader.parse(decode(bytes)));
+        } else if (logical instanceof UUIDLogicalTypeAnnotation) {
+            ByteBuffer halves = ByteBuffer.wrap(bytes);
+            target.get().appendString(new UUID(halves.getLong(0), halves.getLong(Long.BYTES)).toString());
+        } else if (type == Type.TEXT && !isAscii(bytes)) {
+            target.get().appendString(decode(bytes));
+        } else {
+            target.get().appendBytes(bytes, 0, bytes.length);
+        }
+    }
+
+    private void addTimestamp(long seconds, long units, long perSecond) {
+        target.get().appendPair(seconds + Math.floorDiv(units, perSecond), (int)
+                (Math.floorMod(units, perSecond) * (NANOS_PER_SECOND / perSecond)));
+    }
+
+    private static long unitsPerSecond(LogicalTypeAnnotation.TimeUnit unit) {
+        return switch (unit) {
+            case MILLIS -> 1_000;
+            case MICROS -> 1_000_000;
+            case NANOS -> NANOS_PER_SECOND;
+        };
+    }
+
+    private static boolean isUnsigned(@Nullable LogicalTypeAnnotation logical) {
+        return logical instanceof IntLogicalTypeAnnotation integer && !integer.isSigned();
+    }
+
+    /** IEEE 754 binary16: a sign, five bits of exponent and ten of fraction. */
+    private static double halfPrecision(short bits) {
+        int exponent = (bits >> 10) & 0x1F;
+        int fraction = bits & 0x3FF;
+        double size = exponent == 0x1F
+                ? (fraction == 0 ? Double.POSITIVE_INFINITY : Double.NaN)
+                : Math.scalb((double) (exponent == 0 ? fraction : fraction + 0x400), Math.max(1, exponent) - 25);
+        return bits < 0 ? -size : size;
+    }
+
+    private static boolean isAscii(byte[] bytes) {
+        int all = 0;
+        for (byte each : bytes) {
+            all |= each;
+        }
+        return all >= 0;
+    }
+
+    private static String decode(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            throw new BadValueException(Messages.quote(new String(bytes, UTF_8)) + " is not UTF-8");
+        }
+    }
+}

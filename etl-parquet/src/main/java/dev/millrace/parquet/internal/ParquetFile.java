@@ -1,0 +1,195 @@
+package dev.millrace.parquet.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.EtlException;
+import dev.millrace.Origin;
+import dev.millrace.Schema;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Origins;
+import dev.millrace.spi.Vector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/** One open Parquet file. It holds a page of each demanded column at a time. */
+final class ParquetFile {
+    private static final String MAGIC = "PAR1";
+    private static final String ENCRYPTED_MAGIC = "PARE";
+    private static final int TAIL_BYTES = 8;
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 2;
+
+    private final FileChannel file;
+    private final String name;
+    private final ParquetMetadata footer;
+    private final List<MessageType> fields;
+    private final Schema schema;
+
+    ParquetFile(FileChannel file, String name) {
+        this.file = file;
+        this.name = name;
+        try {
+            footer = readFooter(file);
+            fields = footer.getFileMetaData().getSchema().getFields().stream()
+                    .map(field -> new MessageType("row", field))
+                    .toList();
+            schema = Schema.of(fields.stream().map(FieldReader::column).toList());
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            throw failure(name, e);
+        }
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    long rows() {
+        return footer.getBlocks().stream().mapToLong(BlockMetaData::getRowCount).sum();
+    }
+
+    BatchStream read(IntPredicate demanded) {
+        return new Batches(IntStream.range(0, fields.size()).filter(demanded).toArray());
+    }
+
+    static byte[] bytes(FileChannel file, long position, int length) throws IOException {
+        if (position < 0 || length < 0 || position + length > file.size()) {
+            throw new IOException("it is cut off or damaged");
+        }
+        ByteBuffer buffer = ByteBuffer.allocate(length);
+        while (buffer.hasRemaining()) {
+            if (file.read(buffer, position + buffer.position()) < 0) {
+                throw new IOException("it was cut off while being read");
+            }
+        }
+        return buffer.array();
+    }
+
+    private static ParquetMetadata readFooter(FileChannel file) throws IOException {
+        long end = file.size() - TAIL_BYTES;
+        byte[] tail = bytes(file, end, TAIL_BYTES);
+        String magic = new String(tail, Integer.BYTES, MAGIC.length(), UTF_8);
+        if (!magic.equals(MAGIC)) {
+            throw new IOException(
+                    magic.equals(ENCRYPTED_MAGIC) ? "it is encrypted" : "it is cut off, or is not Parquet");
+        }
+        int length = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN).getInt();
+        return new ParquetMetadataConverter()
+                .fromParquetMetadata(
+                        Util.readFileMetaData(new ByteArrayInputStream(bytes(file, end - length, length))));
+    }
+
+    /** Parquet's decoders trust the counts in a file, so damage can show as any exception, or as one absurd array. */
+    private static EtlException failure(String place, Throwable error) {
+        Throwable cause = error;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        boolean explained = cause instanceof EtlException || cause.getClass() == IOException.class;
+        String reason = explained
+                ? String.valueOf(cause.getMessage())
+                : "it is damaged, or too large for the heap (" + Messages.oneLine(cause.toString(), 200) + ")";
+        return new EtlException(place + ": the Parquet file cannot be read: " + Messages.sentence(reason), error);
+    }
+
+    private final class Batches implements BatchStream {
+        private final int[] columns;
+        private final FieldReader[] readers;
+        private final Iterator<BlockMetaData> groups = footer.getBlocks().iterator();
+        private long rowsLeftInGroup;
+        private long line = 1;
+        private long heldBytes;
+
+        Batches(int[] columns) {
+            this.columns = columns;
+            this.readers = new FieldReader[columns.length];
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            try {
+                while (rowsLeftInGroup <= 0 && groups.hasNext()) {
+                    open(groups.next());
+                }
+                return rowsLeftInGroup > 0 ? readBatch() : null;
+            } catch (RuntimeException | OutOfMemoryError e) {
+                throw failure(new Origin(name, line).toString(), e);
+            }
+        }
+
+        private Batch readBatch() {
+            Origins origins = Origins.consecutive(name, line);
+            int rows = 0;
+            for (long bytes = 0;
+                    rowsLeftInGroup > 0 && rows < Batch.TARGET_ROWS && bytes < Batch.TARGET_BYTES;
+                    rows++) {
+                for (FieldReader reader : readers) {
+                    bytes += reader.readRow();
+                }
+                rowsLeftInGroup--;
+                line++;
+            }
+            @Nullable Vector[] vectors = new Vector[fields.size()];
+            for (int index = 0; index < columns.length; index++) {
+                vectors[columns[index]] = readers[index].take();
+            }
+            return new Batch(rows, vectors, origins);
+        }
+
+        private void open(BlockMetaData group) {
+            rowsLeftInGroup = group.getRowCount();
+            heldBytes = 0;
+            Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+            group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
+            PageReadStore pages = new PageReadStore() {
+                @Override
+                public PageReader getPageReader(ColumnDescriptor column) {
+                    return new ChunkPages(
+                            file,
+                            Objects.requireNonNull(chunks.get(ColumnPath.get(column.getPath()))),
+                            Batches.this::hold);
+                }
+
+                @Override
+                public long getRowCount() {
+                    return group.getRowCount();
+                }
+            };
+            for (int index = 0; rowsLeftInGroup > 0 && index < columns.length; index++) {
+                readers[index] = new FieldReader(
+                        fields.get(columns[index]),
+                        pages,
+                        footer.getFileMetaData().getCreatedBy());
+            }
+        }
+
+        private void hold(long change) {
+            heldBytes += change;
+            if (heldBytes > MAX_HELD_BYTES) {
+                throw new EtlException(
+                        "one page of each column takes more than half of the heap. Select fewer columns, or raise -Xmx");
+            }
+        }
+    }
+}

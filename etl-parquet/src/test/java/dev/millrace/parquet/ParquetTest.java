@@ -1,0 +1,163 @@
+package dev.millrace.parquet;
+
+import static dev.millrace.formats.testing.Reading.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Column;
+import dev.millrace.Pipeline;
+import dev.millrace.Record;
+import dev.millrace.RecordIterator;
+import dev.millrace.Schema;
+import dev.millrace.Source;
+import dev.millrace.Type;
+import dev.millrace.formats.Sinks;
+import dev.millrace.formats.Sources;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** DuckDB, whose Parquet code is its own, writes what we read and reads what we write. */
+class ParquetTest {
+    private static final String ALL_TYPES = """
+            select 19.99::decimal(4,2) small, -1234567890123456789012345678.0123456789::decimal(38,10) wide,
+              date '1500-02-28' as day, time '23:59:59.123456' as time, timestamp '1969-12-31 23:59:59.5' moment,
+              timestamp_ns '2024-01-02 03:04:05.123456789' fine, timestamptz '2024-01-02 03:04:05+02' instant,
+              'é🙂' as text, true flag, 0.1::double as real, null::bigint missing""";
+
+    @TempDir
+    Path folder;
+
+    private Path file;
+
+    @BeforeEach
+    void nameFile() {
+        file = folder.resolve("data.parquet");
+    }
+
+    @Test
+    void needsNoHadoop() {
+        assertThatThrownBy(() -> Class.forName("org.apache.hadoop.conf.Configuration"))
+                .isInstanceOf(ClassNotFoundException.class);
+    }
+
+    @Test
+    void readsAndWritesExactValues() throws SQLException {
+        save(ALL_TYPES, "");
+        assertThat(rows(Sources.path(file)))
+                .containsExactly(
+                        "{'small':19.99,'wide':-1234567890123456789012345678.0123456789,'day':'1500-02-28','time':'23:59:59.123456',"
+                                + "'moment':'1969-12-31T23:59:59.5','fine':'2024-01-02T03:04:05.123456789','instant':'2024-01-02T01:04:05Z',"
+                                + "'text':'é🙂','flag':true,'real':0.1,'missing':null}");
+        Path copy = folder.resolve("copy.parquet");
+        Pipeline.from(ParquetSource.of(file)).load(Sinks.path(copy));
+        String described = "select concat_ws(' ', typeof(t), t::varchar) from '%s' t";
+        assertThat(query(described.formatted(copy)))
+                .isEqualTo(query(described.formatted(file)))
+                .contains("DECIMAL(38,10)");
+    }
+
+    @Test
+    void readsTypesThatWeDoNotWrite() throws SQLException {
+        save("""
+                select 18446744073709551615::ubigint a, 4294967295::uinteger b, -1::tinyint c, 0.5::float d,
+                  uuid '01234567-89ab-cdef-0123-456789abcdef' e, timestamp_ms '2024-01-02 03:04:05.678' f""", "");
+        assertThat(rows(Sources.path(file)))
+                .containsExactly(
+                        "{'a':18446744073709551615,'b':4294967295,'c':-1,'d':0.5,'e':'01234567-89ab-cdef-0123-456789abcdef','f':'2024-01-02T03:04:05.678'}");
+    }
+
+    @Test
+    void nestedValuesAreJson() throws SQLException {
+        save("""
+                select * from (values ([[1, null], []], {'day': date '2024-01-02', 'prices': [1.50]}, map {7: {'k': 'v'}}),
+                  ([], {'day': null, 'prices': null}, map {}), (null, null, null)) t(a, b, c)""", "");
+        assertThat(rows(Sources.path(file)))
+                .containsExactly(
+                        "{'a':[[1,null],[]],'b':{'day':'2024-01-02','prices':[1.50]},'c':{'7':{'k':'v'}}}",
+                        "{'a':[],'b':{'day':null,'prices':null},'c':{}}",
+                        "{'a':null,'b':null,'c':null}");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"uncompressed,v1", "snappy,v1", "gzip,v1", "zstd,v2", "lz4_raw,v2"})
+    void readsEachCodecAcrossRowGroups(String codec, String version) throws SQLException {
+        save(
+                "select i, 'w' || i % 7 word, nullif(i % 3, 0) / 2 half from range(12000) t(i)",
+                ", row_group_size 4096, compression " + codec + ", parquet_version " + version);
+        assertThat(rows(Sources.path(file)))
+                .isEqualTo(IntStream.range(0, 12_000)
+                        .mapToObj(i -> "{'i':" + i + ",'word':'w" + i % 7 + "','half':"
+                                + (i % 3 == 0 ? null : i % 3 / 2.0) + "}")
+                        .toList());
+        assertThat(lines(Sources.path(file))).endsWith(12_000L);
+    }
+
+    @Test
+    void writesSeveralRowGroups() throws SQLException {
+        Schema schema = Schema.of(Column.of("n", Type.INTEGER), Column.of("text", Type.TEXT));
+        String padding = "x".repeat(2000);
+        Pipeline.from(() -> RecordIterator.of(
+                        schema, LongStream.range(0, 20_000).mapToObj(n -> Record.of(schema, n, padding + n))))
+                .load(Sinks.path(file));
+        assertThat(query("select count(distinct row_group_id) from parquet_metadata('" + file + "')"))
+                .isEqualTo("2");
+        assertThat(query("select count(*) from '" + file + "' where text = repeat('x', 2000) || n"))
+                .isEqualTo("20000");
+    }
+
+    @Test
+    void timesThatNoUnitHoldsTogetherAreABadRow() {
+        Pipeline times = Pipeline.from(Source.of(List.of(
+                Map.of("at", LocalDateTime.of(9999, 12, 31, 0, 0)),
+                Map.of("at", LocalDateTime.of(2024, 1, 1, 0, 0, 0, 1)))));
+        assertThatThrownBy(() -> times.load(Sinks.path(file))).hasMessageContainingAll("line 2", "nanoseconds");
+    }
+
+    @Test
+    void unreadableFilesSayWhy() throws SQLException, IOException {
+        save("select 1 n", ", compression brotli");
+        assertRefused(Sources.path(file), "data.parquet", "BROTLI");
+        Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 60));
+        assertRefused(Sources.path(file), "data.parquet", "cut off");
+    }
+
+    private void save(String select, String options) throws SQLException {
+        try (Connection duck = connect();
+                Statement statement = duck.createStatement()) {
+            statement.execute("copy (" + select + ") to '" + file + "' (format parquet" + options + ")");
+        }
+    }
+
+    private static String query(String sql) throws SQLException {
+        try (Connection duck = connect();
+                Statement statement = duck.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            assertThat(result.next()).isTrue();
+            return result.getString(1);
+        }
+    }
+
+    private static Connection connect() throws SQLException {
+        Properties offline = new Properties();
+        offline.setProperty("autoinstall_known_extensions", "false");
+        return DriverManager.getConnection("jdbc:duckdb:", offline);
+    }
+}
