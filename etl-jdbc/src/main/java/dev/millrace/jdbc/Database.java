@@ -1,0 +1,109 @@
+package dev.millrace.jdbc;
+
+import dev.millrace.EtlException;
+import dev.millrace.Source;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.connect.Access;
+import dev.millrace.jdbc.internal.connect.Connections;
+import dev.millrace.jdbc.internal.query.QuerySource;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database to load into and read from. Its driver must be on the class path.
+ *
+ * <pre>{@code
+ * try (Database db = Database.connect("jdbc:sqlite:cars.db")) {
+ *     pipeline.load(db.table("cars").replace());
+ * }
+ * }</pre>
+ *
+ * <p>Thread-safe. Each load, query and statement takes a connection and gives it back when it ends.
+ */
+public final class Database implements AutoCloseable {
+    private static final Duration LONGEST_LOCK_TIMEOUT = Duration.ofDays(7);
+
+    private final Access access;
+
+    private Database(Access access) {
+        this.access = access;
+    }
+
+    /** Connects by a JDBC URL. A database in memory lives until {@link #close()}. */
+    public static Database connect(String url) {
+        return new Database(Access.to(Connections.to(url, null, null)));
+    }
+
+    /** Connects by a JDBC URL, a user and a password. */
+    public static Database connect(String url, @Nullable String user, @Nullable String password) {
+        return new Database(Access.to(Connections.to(url, user, password)));
+    }
+
+    /** Takes connections from a pool or other source, and returns them as it found them. */
+    public static Database of(DataSource connections) {
+        return new Database(Access.to(Connections.of(Objects.requireNonNull(connections, "connections"))));
+    }
+
+    /**
+     * Joins the transaction of the caller's connection, and never commits or closes it. A failed load rolls back to its
+     * own savepoint. DDL that would commit is refused. On a connection in auto-commit mode, which has no transaction to
+     * join, each load commits by itself, as a statement would.
+     */
+    public static Database using(Connection connection) {
+        return new Database(Access.to(Connections.using(Objects.requireNonNull(connection, "connection"))));
+    }
+
+    /**
+     * Returns this database with another limit on each wait for a lock; the default is 30 seconds. Closing either
+     * closes both.
+     */
+    public Database lockTimeout(Duration timeout) {
+        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(LONGEST_LOCK_TIMEOUT) > 0) {
+            throw new EtlException(
+                    "lockTimeout(...) must lie between a millisecond and a week, but is " + timeout + ".");
+        }
+        return new Database(access.withLockTimeout(timeout));
+    }
+
+    /**
+     * Names a table as {@code table}, {@code schema.table} or {@code catalog.schema.table}. A part in double quotes is
+     * taken letter for letter. A load creates the table if it is missing.
+     */
+    public Table table(String name) {
+        return new Table(access, TableName.parse(name));
+    }
+
+    /** Returns the rows of a query, with an argument for each {@code ?}. Each run of a pipeline runs the query anew. */
+    public Source query(String sql, @Nullable Object... arguments) {
+        return new QuerySource(access, Objects.requireNonNull(sql, "sql"), orOneNull(arguments));
+    }
+
+    /** Runs a statement, with an argument for each {@code ?}, and returns how many rows it changed. */
+    public long execute(String sql, @Nullable Object... arguments) {
+        return access.execute(Objects.requireNonNull(sql, "sql"), orOneNull(arguments));
+    }
+
+    /**
+     * Runs {@code body} with a database whose loads and statements commit together when it returns, or not at all. They
+     * see each other's changes. If one of them fails, the transaction fails, even if the exception is caught. An inner
+     * call joins the outer transaction.
+     */
+    public void transaction(Consumer<Database> body) {
+        access.transaction(inside -> body.accept(new Database(inside)));
+    }
+
+    /** Ends the use of this database. A pool or connection that the caller gave stays open. */
+    @Override
+    public void close() {
+        access.close();
+    }
+
+    /** Java passes a lone null as the array itself. */
+    static @Nullable Object[] orOneNull(@Nullable Object @Nullable [] arguments) {
+        return arguments == null ? new Object[1] : arguments.clone();
+    }
+}

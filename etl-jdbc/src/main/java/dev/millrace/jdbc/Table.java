@@ -1,0 +1,67 @@
+package dev.millrace.jdbc;
+
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.connect.Access;
+import dev.millrace.jdbc.internal.load.LoadSpec;
+import dev.millrace.jdbc.internal.load.Slice;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table of a {@link Database}. It becomes a sink once it is said what happens to the rows that it has. Immutable. */
+public final class Table {
+    private final Access access;
+    private final TableName name;
+
+    Table(Access access, TableName name) {
+        this.access = access;
+        this.name = name;
+    }
+
+    /** Adds the input's rows. */
+    public TableSink append() {
+        return sink(new LoadSpec.Mode.Append());
+    }
+
+    /**
+     * Replaces all rows, and keeps the table with its grants, indexes, constraints and views. A table that others
+     * reference is merged on its key, and no delete ever cascades. An input with no rows is an error, unless {@link
+     * TableSink#allowEmpty()}.
+     */
+    public TableSink replace() {
+        return sink(new LoadSpec.Mode.Replace(Slice.WHOLE));
+    }
+
+    /**
+     * Replaces the rows that meet an SQL condition, such as {@code "day = ?"}, with an argument for each {@code ?}. A new
+     * row that does not meet it is an error.
+     */
+    public TableSink replaceWhere(String condition, @Nullable Object... arguments) {
+        if (condition.isBlank()) {
+            throw new EtlException("replaceWhere(...) needs a condition. Use replace() for the whole table.");
+        }
+        return sink(new LoadSpec.Mode.Replace(new Slice(condition, Arrays.asList(Database.orOneNull(arguments)))));
+    }
+
+    /**
+     * Updates the rows whose keys the input has, and inserts the others. Columns that the input lacks are left alone.
+     * Where a key comes twice, the last row wins; a row with a null in its key is a bad row. An existing table needs a
+     * primary key or unique index on the keys, and a created one gets it.
+     */
+    public TableSink upsert(String... keys) {
+        if (keys.length == 0) {
+            throw new EtlException("upsert(...) needs at least one key column.");
+        }
+        return sink(new LoadSpec.Mode.Upsert(List.of(keys)));
+    }
+
+    @Override
+    public String toString() {
+        return name.text();
+    }
+
+    private TableSink sink(LoadSpec.Mode mode) {
+        return new TableSink(access, LoadSpec.of(name, mode));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.millrace.jdbc;
+
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.connect.Access;
+import dev.millrace.jdbc.internal.load.LoadSpec;
+import dev.millrace.jdbc.internal.load.TableLoad;
+import dev.millrace.spi.BatchSink;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.RunContext;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A load into a table, which happens wholly or not at all. Immutable and reusable.
+ *
+ * <p>A missing table is created with roomy types. An existing one is the authority: values are converted to its columns,
+ * and a row with one that does not fit is a bad row. A column that a {@link Lookup} swaps is called by its new name in
+ * the options here.
+ */
+public final class TableSink implements BatchSink {
+    private final Access access;
+    private final LoadSpec spec;
+
+    TableSink(Access access, LoadSpec spec) {
+        this.access = access;
+        this.spec = spec;
+    }
+
+    /** Swaps a column's values for their ids in another table. */
+    public TableSink lookup(Lookup lookup) {
+        return with(spec.withLookup(lookup.spec()));
+    }
+
+    /** Lets a replace with no rows empty the table, or its slice. */
+    public TableSink allowEmpty() {
+        return with(spec.with(LoadSpec.Option.ALLOW_EMPTY));
+    }
+
+    /** Lets readers see the old rows during a replace on PostgreSQL, where they would wait. The load is slower. */
+    public TableSink online() {
+        return with(spec.with(LoadSpec.Option.ONLINE));
+    }
+
+    /**
+     * Reads only the files that have not been loaded into this table yet, as listed in the table {@code millrace_files}.
+     * A file that has changed is an error under an append, and is loaded again under an upsert.
+     */
+    public TableSink onlyNewFiles() {
+        return with(spec.with(LoadSpec.Option.ONLY_NEW_FILES));
+    }
+
+    /** Gives a column its type, if the load creates or adds it. */
+    public TableSink column(String name, SqlType type) {
+        return with(spec.withType(Objects.requireNonNull(name, "name"), type.request()));
+    }
+
+    /** Gives the table a primary key, if the load creates it. */
+    public TableSink primaryKey(String... columns) {
+        if (columns.length == 0) {
+            throw new EtlException("primaryKey(...) needs at least one column.");
+        }
+        return with(spec.withPrimaryKey(List.of(columns)));
+    }
+
+    /** Adds the input's columns that the table lacks, as nullable ones. No column is ever narrowed or dropped. */
+    public TableSink addColumns() {
+        return with(spec.with(LoadSpec.Option.ADD_COLUMNS));
+    }
+
+    /** Makes a missing table an error, also that of a lookup. A user with no right to DDL can then load. */
+    public TableSink mustExist() {
+        return with(spec.with(LoadSpec.Option.MUST_EXIST));
+    }
+
+    @Override
+    public BatchWriter open(RunContext context) {
+        return new TableLoad(access, spec).open(context);
+    }
+
+    @Override
+    public String toString() {
+        return spec.toString();
+    }
+
+    private TableSink with(LoadSpec changed) {
+        return new TableSink(access, changed);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.jdbc.internal.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table.
+ *
+ * @param defaultSql the expression of its default, if it has one
+ */
+public record TableColumn(
+        String name,
+        ColumnType type,
+        boolean nullable,
+        Generation generation,
+        @Nullable String defaultSql) {
+
+    /** Whether the database makes up a column's values. */
+    public enum Generation {
+        NONE,
+        /** Numbers from a sequence, where a row brings none. */
+        IDENTITY,
+        /** Always an expression of other columns. */
+        COMPUTED
+    }
+
+    /** Returns a column with no default. */
+    public static TableColumn plain(String name, ColumnType type, boolean nullable) {
+        return new TableColumn(name, type, nullable, Generation.NONE, null);
+    }
+
+    /** Tells whether the database has a value for a row that brings none. */
+    public boolean fillsItself() {
+        return generation != Generation.NONE || defaultSql != null;
+    }
+
+    public static List<String> names(List<TableColumn> columns) {
+        return columns.stream().map(TableColumn::name).toList();
+    }
+}

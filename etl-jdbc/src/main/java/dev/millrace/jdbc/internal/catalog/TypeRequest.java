@@ -1,0 +1,76 @@
+package dev.millrace.jdbc.internal.catalog;
+
+import dev.millrace.Column;
+import java.io.Serializable;
+
+/**
+ * A portable column type, for which each dialect has its nearest.
+ *
+ * @param size the length of a text or the precision of a decimal; 0 if unbounded or unknown
+ * @param roomy whether a decimal's sizes are only those of today's values, so that the column should hold more
+ */
+public record TypeRequest(Kind kind, int size, int scale, boolean roomy) implements Serializable {
+    private static final int ROOMY_PRECISION = 38;
+    private static final int ROOMY_SCALE = 10;
+    private static final int ROOMY_WHOLE_DIGITS = 20;
+
+    public enum Kind {
+        BOOLEAN,
+        TINYINT,
+        SMALLINT,
+        INTEGER,
+        BIGINT,
+        DECIMAL,
+        REAL,
+        DOUBLE,
+        TEXT,
+        DATE,
+        TIME,
+        TIMESTAMP,
+        INSTANT,
+        BYTES,
+        JSON,
+        UUID
+    }
+
+    public static TypeRequest of(Kind kind) {
+        return new TypeRequest(kind, 0, 0, false);
+    }
+
+    public static TypeRequest text(int length) {
+        return new TypeRequest(Kind.TEXT, length, 0, false);
+    }
+
+    /** Returns a type that holds a column's values, and tomorrow's. */
+    public static TypeRequest roomyFor(Column column) {
+        return switch (column.type()) {
+            case BOOLEAN -> of(Kind.BOOLEAN);
+            case INTEGER -> of(Kind.BIGINT);
+            case DECIMAL ->
+                new TypeRequest(
+                        Kind.DECIMAL,
+                        column.precision().orElse(0),
+                        column.scale().orElse(0),
+                        true);
+            case FLOAT -> of(Kind.DOUBLE);
+            case TEXT -> of(Kind.TEXT);
+            case DATE -> of(Kind.DATE);
+            case TIME -> of(Kind.TIME);
+            case TIMESTAMP -> of(Kind.TIMESTAMP);
+            case INSTANT -> of(Kind.INSTANT);
+            case BYTES -> of(Kind.BYTES);
+            case JSON -> of(Kind.JSON);
+        };
+    }
+
+    /** Returns a decimal's {@code (precision,scale)} for a database that needs both, within that database's limits. */
+    public String digits(int mostPrecision, int mostScale) {
+        if (!roomy) {
+            return "(" + size + "," + scale + ")";
+        }
+        int whole = size - scale;
+        int places = Math.min(mostScale, Math.max(scale, Math.min(ROOMY_SCALE, mostPrecision - whole)));
+        int precision = Math.max(ROOMY_PRECISION, Math.max(whole, ROOMY_WHOLE_DIGITS) + places);
+        return "(" + Math.min(mostPrecision, precision) + "," + places + ")";
+    }
+}

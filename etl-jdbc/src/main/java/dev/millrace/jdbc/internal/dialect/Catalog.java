@@ -1,0 +1,177 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What a database says about its tables, and its rules for names and types. */
+public abstract class Catalog {
+    private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
+
+    protected final Session session;
+
+    protected Catalog(Session session) {
+        this.session = session;
+    }
+
+    /** Returns the schema in which a table with no schema in its name is created. */
+    public abstract @Nullable String currentSchema();
+
+    /** Lists the schemas; in a catalog other than the connection's, if one is given. */
+    public abstract List<String> schemas(@Nullable String catalog);
+
+    /** Lists the tables and views of a schema or, if none is given, those that a bare name reaches. */
+    public abstract List<TableId> tables(@Nullable String catalog, @Nullable String schema);
+
+    /** Lists the columns of a table in order. It may refuse a table that cannot be loaded safely. */
+    protected abstract List<TableColumn> columns(TableId table);
+
+    /**
+     * Returns the nearest type to a request, as {@link #describe} would give it once the column is created.
+     *
+     * @param keyColumns the number of columns of the key that the column is part of, or 0
+     */
+    public abstract ColumnType typeFor(TypeRequest request, int keyColumns);
+
+    /** Returns the most columns that a table can have. */
+    public abstract int mostColumns();
+
+    /** Returns a name as far as the database keeps it. */
+    public abstract String truncate(String name);
+
+    /** Returns what the database makes of a plain name that is not in quotes. */
+    protected String fold(String plainName) {
+        return plainName;
+    }
+
+    /** Returns what two column names have in common if the database cannot tell them apart. */
+    public String columnKey(String storedName) {
+        return storedName.toLowerCase(Locale.ROOT);
+    }
+
+    /** Tells whether a statement can safely hold a name. */
+    public boolean allowsName(String storedName) {
+        return !storedName.isEmpty() && storedName.indexOf('\0') < 0;
+    }
+
+    /** Tells whether a decimal column must be created with a precision and scale. */
+    public boolean needsDecimalSizes() {
+        return true;
+    }
+
+    /** Returns the name under which a table or column is created. */
+    public final String storedName(String name) {
+        return truncate(PLAIN.matcher(name).matches() ? fold(name) : name);
+    }
+
+    public final TableInfo describe(TableId table) {
+        List<TableColumn> columns = columns(table);
+        Set<String> names = new HashSet<>(TableColumn.names(columns));
+        List<KeyPart> parts = keyParts(table);
+        List<String> primaryKey =
+                parts.stream().filter(KeyPart::primary).map(KeyPart::column).toList();
+        List<List<String>> uniqueKeys =
+                group(parts.stream().filter(part -> !part.primary()).toList(), KeyPart::key).stream()
+                        .map(key -> key.stream().map(KeyPart::column).toList())
+                        .filter(key -> names.containsAll(key) && !key.equals(primaryKey))
+                        .toList();
+        return new TableInfo(table, columns, primaryKey, uniqueKeys);
+    }
+
+    /** Lists the foreign keys that point at a table, its own included. */
+    public final List<ForeignKey> references(TableInfo parent) {
+        return group(referenceParts(parent), part -> List.of(part.child(), part.key())).stream()
+                .map(parts -> new ForeignKey(
+                        parts.get(0).child(),
+                        parts.stream().map(ReferencePart::childColumn).toList(),
+                        parent.id(),
+                        parts.stream().map(ReferencePart::parentColumn).toList()))
+                .toList();
+    }
+
+    /** One column of a primary or unique key; empty for an expression. */
+    protected record KeyPart(String key, String column, boolean primary) {
+        /** Reads the three components from a row. */
+        public static KeyPart read(ResultSet row) throws SQLException {
+            return new KeyPart(row.getString(1), Objects.requireNonNullElse(row.getString(2), ""), row.getBoolean(3));
+        }
+    }
+
+    /** One column of a foreign key. */
+    protected record ReferencePart(TableId child, String key, String childColumn, String parentColumn) {
+        /** Reads the child's schema and name, and the other components, from a row. */
+        public static ReferencePart read(TableId parent, ResultSet row) throws SQLException {
+            TableId child = new TableId(parent.catalog(), row.getString(1), row.getString(2));
+            return new ReferencePart(child, row.getString(3), row.getString(4), row.getString(5));
+        }
+    }
+
+    /** Lists the columns of the keys that cover all rows, each key's in order. The default asks the driver. */
+    protected List<KeyPart> keyParts(TableId table) {
+        return Sql.get(() -> {
+            DatabaseMetaData driver = session.connection().getMetaData();
+            Map<Integer, KeyPart> primary = new TreeMap<>();
+            try (ResultSet row = driver.getPrimaryKeys(table.catalog(), table.schema(), table.name())) {
+                while (row.next()) {
+                    primary.put(row.getInt("KEY_SEQ"), new KeyPart("", row.getString("COLUMN_NAME"), true));
+                }
+            }
+            List<KeyPart> parts = new ArrayList<>(primary.values());
+            try (ResultSet row = driver.getIndexInfo(table.catalog(), table.schema(), table.name(), true, true)) {
+                while (row.next()) {
+                    if (row.getString("COLUMN_NAME") != null && row.getString("FILTER_CONDITION") == null) {
+                        parts.add(new KeyPart(row.getString("INDEX_NAME"), row.getString("COLUMN_NAME"), false));
+                    }
+                }
+            }
+            return parts;
+        });
+    }
+
+    /** Lists the columns of the foreign keys that point at a table, each key's in order. The default asks the driver. */
+    protected List<ReferencePart> referenceParts(TableInfo parent) {
+        TableId id = parent.id();
+        return Sql.get(() -> Session.map(
+                session.connection().getMetaData().getExportedKeys(id.catalog(), id.schema(), id.name()),
+                row -> new ReferencePart(
+                        new TableId(id.catalog(), row.getString("FKTABLE_SCHEM"), row.getString("FKTABLE_NAME")),
+                        row.getString("FK_NAME"),
+                        row.getString("FKCOLUMN_NAME"),
+                        row.getString("PKCOLUMN_NAME"))));
+    }
+
+    /** Cuts a name to some characters. */
+    protected static String firstCharacters(String name, int most) {
+        return name.codePointCount(0, name.length()) <= most
+                ? name
+                : name.substring(0, name.offsetByCodePoints(0, most));
+    }
+
+    private static <T> Collection<List<T>> group(List<T> parts, Function<T, Object> key) {
+        return parts.stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+}

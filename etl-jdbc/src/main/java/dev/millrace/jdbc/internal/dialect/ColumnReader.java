@@ -1,0 +1,47 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import dev.millrace.Type;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+
+/** Reads one column of a query's result. */
+public interface ColumnReader {
+    /** Returns the type of the vectors that {@link #read} fills. */
+    Type storedType();
+
+    /** Appends the value in the current row. */
+    void read(ResultSet result, VectorBuilder into) throws SQLException;
+
+    /** Returns the column's type. Where a dialect always spools, this is asked once all rows have been read. */
+    default Type type() {
+        return storedType();
+    }
+
+    /** Turns what {@link #read} stored into values of {@link #type}. */
+    default Vector finish(Vector stored) {
+        return stored;
+    }
+
+    /** Returns a reader of a column, counted from 1, whose type is known. */
+    static ColumnReader of(Values values, int column, Type type) {
+        return new ColumnReader() {
+            @Override
+            public Type storedType() {
+                return type;
+            }
+
+            @Override
+            public void read(ResultSet result, VectorBuilder into) throws SQLException {
+                into.append(values.read(result, column, type));
+            }
+        };
+    }
+
+    /** Makes the readers of a result's columns, which count from 1. */
+    @FunctionalInterface
+    interface Factory {
+        ColumnReader readerFor(java.sql.ResultSetMetaData result, int column) throws SQLException;
+    }
+}

@@ -1,0 +1,259 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.session.Link;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One database's ways, on one connection. A subclass overrides what differs from standard SQL and JDBC, and brings its
+ * {@link Catalog}, {@link Statements} and {@link Values}. The code that loads a table knows no more than this.
+ */
+public abstract class Dialect {
+    private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
+
+    private static final String DDL =
+            "create|alter|drop|truncate|rename|comment|grant|revoke|lock|analyze|optimize|repair|flush";
+
+    protected final Link link;
+    protected final Session session;
+    private final Values values;
+
+    protected Dialect(Link link, Values values) {
+        this.link = link;
+        this.values = values;
+        this.session = new Session(link, values::bindArgument);
+    }
+
+    public final Session session() {
+        return session;
+    }
+
+    public final Values values() {
+        return values;
+    }
+
+    public final Link link() {
+        return link;
+    }
+
+    /** Returns the database's name for messages. */
+    public abstract String name();
+
+    public abstract Catalog catalog();
+
+    public abstract Statements statements();
+
+    /** Bounds the waits for locks and sets what else loads need, each undone through {@link Session#onClose}. */
+    public abstract void configure();
+
+    /**
+     * Keeps other loads from taking the same lock until the transaction ends, or until the session closes. It must not
+     * block readers, and the table need not exist.
+     */
+    public abstract void lock(TableId table);
+
+    /** Tells whether a statement gave up waiting for a lock. */
+    public abstract boolean isLockTimeout(SqlFailure failure);
+
+    /** Tells whether an error is due to the values of a row. */
+    public boolean isAboutData(SqlFailure failure) {
+        return failure.state().matches("(22|23).*");
+    }
+
+    /** Tells whether creating or altering a table commits the open transaction. */
+    public boolean ddlCommits() {
+        return false;
+    }
+
+    /** Tells whether the user lacks the right to run a statement. */
+    public boolean isDenied(SqlFailure failure) {
+        return failure.state().equals("42501");
+    }
+
+    /** Tells whether one of the user's statements, to judge by its first words, would commit or roll back. */
+    public boolean endsTransaction(String sql) {
+        return startsWith(
+                        sql,
+                        "commit|rollback(?!.*\\bto\\b)|begin(?=\\W*(transaction|tran|work|$))|start\\s+transaction")
+                || (ddlCommits() && startsWith(sql, DDL) && !definesTemporaryTable(sql));
+    }
+
+    /** Tells whether a statement is DDL that, unlike the rest, does not commit. */
+    protected boolean definesTemporaryTable(String sql) {
+        return false;
+    }
+
+    /** Tells whether, past its comments, a statement starts with words that match a regular expression. */
+    protected static boolean startsWith(String sql, String words) {
+        return Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(?:" + words + ")\\b")
+                .matcher(sql)
+                .lookingAt();
+    }
+
+    /** Tells whether deleting a whole table fails where its rows reference each other. */
+    public boolean checksReferencesRowByRow() {
+        return false;
+    }
+
+    /** Tells whether a query's result must be read to its end before any of it is used. */
+    public boolean spoolsQueries() {
+        return false;
+    }
+
+    /** Starts a transaction of our own on a connection that is in auto-commit mode. */
+    public void begin(boolean forWriting) {
+        Connection connection = link.connection();
+        Sql.run(() -> {
+            // What is read after waiting for a lock must include what the lock's holder committed.
+            int isolation = forWriting ? connection.getTransactionIsolation() : Connection.TRANSACTION_READ_COMMITTED;
+            if (isolation != Connection.TRANSACTION_READ_COMMITTED) {
+                connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                session.onClose(() -> connection.setTransactionIsolation(isolation));
+            }
+        });
+        leaveAutoCommit();
+    }
+
+    public Savepoint savepoint() {
+        return Sql.get(() -> link.connection().setSavepoint());
+    }
+
+    public void release(Savepoint savepoint) {
+        Sql.run(() -> link.connection().releaseSavepoint(savepoint));
+    }
+
+    public final void rollback(Savepoint savepoint) {
+        Sql.run(() -> link.connection().rollback(savepoint));
+    }
+
+    /** Does work that may fail without harm to the transaction, and returns the failure unless it is about a lock. */
+    public final Optional<SqlFailure> attempt(Runnable work) {
+        Savepoint before = savepoint();
+        try {
+            work.run();
+        } catch (SqlFailure failure) {
+            if (isLockTimeout(failure)) {
+                throw failure;
+            }
+            try {
+                rollback(before);
+            } catch (SqlFailure lost) {
+                failure.addSuppressed(lost);
+                throw failure;
+            }
+            release(before);
+            return Optional.of(failure);
+        }
+        release(before);
+        return Optional.empty();
+    }
+
+    /**
+     * Empties a table in a way that is faster than DELETE and as safe, if there is one, and tells whether it did.
+     * Readers may have to wait for the commit. No other table references this one.
+     */
+    public boolean truncate(TableInfo table) {
+        return false;
+    }
+
+    /** Deletes the rows that a statement selects. */
+    public void deleteAll(String delete, @Nullable Object... arguments) {
+        session.update(delete, arguments);
+    }
+
+    /**
+     * Returns a writer into some columns of a table or a stage. It keeps the values given for identity columns.
+     *
+     * @param truncated whether {@link #truncate} has just emptied the table
+     */
+    public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
+        return new InsertWriter(this, table, columns, 1);
+    }
+
+    /** Inserts all staged rows. */
+    public void insertStaged(TableId table, Stage stage) {
+        session.update(statements().insertStaged(table, stage, DSL.noCondition()));
+    }
+
+    /**
+     * Updates the rows whose keys are staged, inserts the other staged rows in their order, and returns how many it
+     * inserted. No key is staged twice, and the table is {@linkplain #lock locked}.
+     *
+     * @param updates what to assign to the columns of a matched row; may be empty
+     */
+    public long merge(TableId table, Stage stage, List<String> keys, Map<String, Field<Object>> updates) {
+        // Two statements, since "insert or update" wants every required column even for a row that it only updates.
+        if (!updates.isEmpty()) {
+            session.update(statements().updateFromStage(table, stage, keys, updates));
+        }
+        Condition unmatched = DSL.notExists(DSL.selectOne()
+                .from(Statements.table(table))
+                .where(Statements.match(table.name(), keys, stage.id().name(), keys)));
+        return insertUnmatched(table, stage, unmatched);
+    }
+
+    protected long insertUnmatched(TableId table, Stage stage, Condition unmatched) {
+        return session.update(statements().insertStaged(table, stage, unmatched));
+    }
+
+    /** Moves an identity column's sequence past the values in the column, never back. */
+    public void advanceIdentity(TableId table, TableColumn column) {}
+
+    /** Makes a statement stream its result, and returns how to read the columns. Called before it runs. */
+    public ColumnReader.Factory prepareQuery(Statement statement, String sql) throws SQLException {
+        return (result, column) -> ColumnReader.of(values, column, values.typeOf(result, column));
+    }
+
+    /** Does a piece of cleaning up whose failure changes nothing. */
+    public static void quietly(Sql.Action cleanUp) {
+        try {
+            cleanUp.run();
+        } catch (SQLException | EtlException e) {
+            LOG.debug("Cleaning up failed", e);
+        }
+    }
+
+    protected final void leaveAutoCommit() {
+        Connection connection = link.connection();
+        Sql.run(() -> connection.setAutoCommit(false));
+        session.onClose(() -> {
+            // Entering auto-commit mode commits, so it must never follow a rollback that failed.
+            connection.rollback();
+            connection.setAutoCommit(true);
+        });
+    }
+
+    /** Returns what names a table's lock, in whatever case the table's name is spelt. */
+    protected static UUID lockKey(TableId table) {
+        String name = table.schema() + "." + table.name();
+        return UUID.nameUUIDFromBytes(name.toLowerCase(Locale.ROOT).getBytes(UTF_8));
+    }
+
+    /** Returns the error for a lock of {@link #lock} that another load kept too long. */
+    protected static SqlFailure lockTimedOut(TableId table, String state, int code) {
+        return new SqlFailure(new SQLException("Another load is writing to " + table.name(), state, code));
+    }
+}

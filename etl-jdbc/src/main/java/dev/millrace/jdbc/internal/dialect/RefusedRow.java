@@ -1,0 +1,19 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import dev.millrace.EtlException;
+import org.jspecify.annotations.Nullable;
+
+/** An error about one row, known by its position among all that a writer was given. The load knows its origin. */
+public final class RefusedRow extends EtlException {
+    private final long row;
+
+    /** Counts rows from 0. */
+    public RefusedRow(long row, String reason, @Nullable Throwable cause) {
+        super(reason, cause);
+        this.row = row;
+    }
+
+    public long row() {
+        return row;
+    }
+}

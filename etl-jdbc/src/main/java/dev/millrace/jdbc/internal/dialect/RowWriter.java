@@ -1,0 +1,20 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import dev.millrace.spi.Batch;
+
+/** Writes rows into one table by the database's fastest safe path, inside the connection's transaction. */
+public interface RowWriter extends AutoCloseable {
+    /**
+     * Takes rows whose vectors have their columns' types and keep to their limits. They may be sent later.
+     *
+     * @throws RefusedRow if the database refuses a row and it is known which, also an earlier one
+     */
+    void write(Batch batch);
+
+    /** Has the database take all rows so far, and leaves the connection free. More rows may follow. */
+    void flush();
+
+    /** Gives up whatever is not flushed, and leaves the connection free for a rollback. Never throws. */
+    @Override
+    void close();
+}

@@ -1,0 +1,149 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.value.JsonReader;
+import dev.millrace.internal.value.JsonWriter;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.Vector;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How values pass through a driver: here as JDBC 4.2 has it, where the JVM's time zone plays no part. */
+public class Values {
+    private static final DateTimeFormatter SQL_TIMESTAMP = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendLiteral(' ')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .toFormatter(Locale.ROOT);
+
+    /** A row of a vector as an argument, to be bound as it would be for a column. */
+    public record Cell(Vector vector, int row) {}
+
+    /** Binds an argument of a statement. One that no column could hold is left to the driver. */
+    public void bindArgument(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value == null) {
+            statement.setNull(index, Types.NULL);
+        } else if (value instanceof Cell cell) {
+            bindCell(statement, index, cell.vector(), cell.row());
+        } else if (JavaValues.typeOfClass(value.getClass()).isEmpty()) {
+            statement.setObject(index, value);
+        } else {
+            bind(statement, index, JavaValues.normalize(value));
+        }
+    }
+
+    /** Binds a row of a vector. */
+    public void bindCell(PreparedStatement statement, int index, Vector vector, int row) throws SQLException {
+        if (vector.isNull(row)) {
+            statement.setNull(index, nullType(vector.type()));
+        } else if (vector.type() == Type.INTEGER) {
+            statement.setLong(index, vector.getLong(row));
+        } else if (vector.type() == Type.JSON) {
+            bindJson(statement, index, vector.getString(row));
+        } else {
+            bind(statement, index, Objects.requireNonNull(vector.get(row)));
+        }
+    }
+
+    /** Binds a value of one of the Java classes of {@link Type}. */
+    protected void bind(PreparedStatement statement, int index, Object value) throws SQLException {
+        if (value instanceof String text) {
+            statement.setString(index, text);
+        } else if (value instanceof BigDecimal number) {
+            statement.setBigDecimal(index, number);
+        } else if (value instanceof Instant instant) {
+            statement.setObject(index, instant.atOffset(ZoneOffset.UTC));
+        } else if (value instanceof Map || value instanceof List) {
+            bindJson(statement, index, JsonWriter.write(value));
+        } else {
+            statement.setObject(index, value);
+        }
+    }
+
+    protected void bindJson(PreparedStatement statement, int index, String json) throws SQLException {
+        statement.setString(index, json);
+    }
+
+    /** Returns the JDBC type with which to bind a null. */
+    protected int nullType(Type type) {
+        return Types.NULL;
+    }
+
+    /** Returns the type of a column of a result; TEXT for any that has no better. */
+    public Type typeOf(ResultSetMetaData result, int column) throws SQLException {
+        if (result.getColumnTypeName(column).toLowerCase(Locale.ROOT).matches("jsonb?")) {
+            return Type.JSON;
+        }
+        return switch (result.getColumnType(column)) {
+            case Types.BOOLEAN -> Type.BOOLEAN;
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Type.INTEGER;
+            case Types.NUMERIC, Types.DECIMAL -> Type.DECIMAL;
+            case Types.REAL, Types.FLOAT, Types.DOUBLE -> Type.FLOAT;
+            case Types.DATE -> Type.DATE;
+            case Types.TIME -> Type.TIME;
+            case Types.TIMESTAMP -> Type.TIMESTAMP;
+            case Types.TIMESTAMP_WITH_TIMEZONE -> Type.INSTANT;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Type.BYTES;
+            default -> Type.TEXT;
+        };
+    }
+
+    /** Reads a column of the current row as the Java class of a type. */
+    public @Nullable Object read(ResultSet result, int column, Type type) throws SQLException {
+        return switch (type) {
+            case BOOLEAN -> unlessNull(result.getBoolean(column), result);
+            case INTEGER -> unlessNull(result.getLong(column), result);
+            case DECIMAL -> result.getBigDecimal(column);
+            case FLOAT -> {
+                Object number = result.getObject(column);
+                yield number == null ? null : JavaValues.forColumn(number, Column.of("number", Type.FLOAT));
+            }
+            case TEXT -> result.getString(column);
+            case DATE -> result.getObject(column, LocalDate.class);
+            case TIME -> result.getObject(column, LocalTime.class);
+            case TIMESTAMP -> result.getObject(column, LocalDateTime.class);
+            case INSTANT -> {
+                OffsetDateTime moment = result.getObject(column, OffsetDateTime.class);
+                yield moment == null ? null : moment.toInstant();
+            }
+            case BYTES -> result.getBytes(column);
+            case JSON -> {
+                String json = result.getString(column);
+                yield json == null ? null : JsonReader.parse(json);
+            }
+        };
+    }
+
+    /** Returns a date or time as SQL spells it, an instant in UTC and with no zone; null for any other value. */
+    protected static @Nullable String temporalText(Object value) {
+        if (value instanceof LocalDateTime timestamp) {
+            return SQL_TIMESTAMP.format(timestamp);
+        } else if (value instanceof Instant instant) {
+            return SQL_TIMESTAMP.format(instant.atOffset(ZoneOffset.UTC));
+        }
+        return value instanceof LocalDate || value instanceof LocalTime ? PlainText.of(value) : null;
+    }
+
+    private static @Nullable Object unlessNull(Object value, ResultSet result) throws SQLException {
+        return result.wasNull() ? null : value;
+    }
+}

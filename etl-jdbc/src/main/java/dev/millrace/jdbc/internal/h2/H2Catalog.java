@@ -1,0 +1,163 @@
+package dev.millrace.jdbc.internal.h2;
+
+import dev.millrace.Type;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.DeclaredType;
+import dev.millrace.jdbc.internal.catalog.Limit;
+import dev.millrace.jdbc.internal.catalog.Limits;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** H2's information schema, names and types. */
+final class H2Catalog extends Catalog {
+    private static final int LONGEST_NAME = 256;
+    private static final int MOST_DIGITS = 100_000;
+
+    private static final String COLUMNS = """
+            select column_name, data_type_sql(table_schema, table_name, 'TABLE', dtd_identifier), is_nullable,
+                is_generated, is_identity, column_default, collation_name, data_type
+            from information_schema.columns where table_schema = ? and table_name = ? order by ordinal_position""";
+
+    H2Catalog(Session session) {
+        super(session);
+    }
+
+    @Override
+    public String currentSchema() {
+        return session.list("select current_schema", row -> row.getString(1)).get(0);
+    }
+
+    @Override
+    public List<String> schemas(@Nullable String catalog) {
+        return session.list("select schema_name from information_schema.schemata", row -> row.getString(1));
+    }
+
+    @Override
+    public List<TableId> tables(@Nullable String catalog, @Nullable String schema) {
+        return session.list(
+                "select table_schema, table_name from information_schema.tables where table_schema = ?",
+                row -> new TableId(catalog, row.getString(1), row.getString(2)),
+                schema != null ? schema : currentSchema());
+    }
+
+    @Override
+    protected List<TableColumn> columns(TableId table) {
+        return session.list(COLUMNS, H2Catalog::column, table.schema(), table.name());
+    }
+
+    @Override
+    public ColumnType typeFor(TypeRequest request, int keyColumns) {
+        return parse(
+                switch (request.kind()) {
+                    case BOOLEAN -> "boolean";
+                    case TINYINT -> "tinyint";
+                    case SMALLINT -> "smallint";
+                    case INTEGER -> "integer";
+                    case BIGINT -> "bigint";
+                    case DECIMAL -> "numeric" + request.digits(MOST_DIGITS, MOST_DIGITS);
+                    case REAL -> "real";
+                    case DOUBLE -> "double precision";
+                    case TEXT -> "character varying" + (request.size() == 0 ? "" : "(" + request.size() + ")");
+                    case DATE -> "date";
+                    case TIME -> "time(9)";
+                    case TIMESTAMP -> "timestamp(9)";
+                    case INSTANT -> "timestamp(9) with time zone";
+                    case BYTES -> "binary varying";
+                    case JSON -> "json";
+                    case UUID -> "uuid";
+                });
+    }
+
+    @Override
+    public int mostColumns() {
+        return 16_384;
+    }
+
+    @Override
+    public String truncate(String name) {
+        return firstCharacters(name, LONGEST_NAME);
+    }
+
+    @Override
+    protected String fold(String plainName) {
+        return Sql.get(() -> {
+            java.sql.DatabaseMetaData settings = session.connection().getMetaData();
+            return settings.storesUpperCaseIdentifiers()
+                    ? plainName.toUpperCase(Locale.ROOT)
+                    : settings.storesLowerCaseIdentifiers() ? plainName.toLowerCase(Locale.ROOT) : plainName;
+        });
+    }
+
+    @Override
+    public String columnKey(String storedName) {
+        return storedName;
+    }
+
+    private static TableColumn column(ResultSet row) throws SQLException {
+        String sql = row.getString(2);
+        // A domain is declared by its own name.
+        ColumnType type = parse(sql.startsWith("\"") ? row.getString(8) : sql).withSql(sql);
+        return new TableColumn(
+                row.getString(1),
+                type.looseIf(row.getString(7) != null && !row.getString(7).equalsIgnoreCase("OFF")),
+                row.getString(3).equals("YES"),
+                row.getString(4).equals("ALWAYS")
+                        ? TableColumn.Generation.COMPUTED
+                        : row.getString(5).equals("YES")
+                                ? TableColumn.Generation.IDENTITY
+                                : TableColumn.Generation.NONE,
+                row.getString(6));
+    }
+
+    private static ColumnType parse(String sql) {
+        DeclaredType type = DeclaredType.parse(sql);
+        return switch (type.name()) {
+            case "boolean" -> type.holding(Type.BOOLEAN);
+            case "tinyint" -> type.signed(Byte.SIZE);
+            case "smallint" -> type.signed(Short.SIZE);
+            case "integer" -> type.signed(Integer.SIZE);
+            case "bigint" -> type.holding(Type.INTEGER);
+            case "numeric", "decimal" -> type.decimal(MOST_DIGITS);
+            case "decfloat" -> type.holding(Type.DECIMAL, significantDigits(type.number(0, MOST_DIGITS)));
+            case "real" -> type.holding(Type.FLOAT, Limits.singlePrecision());
+            case "float" ->
+                type.number(0, 53) <= 24
+                        ? type.holding(Type.FLOAT, Limits.singlePrecision())
+                        : type.holding(Type.FLOAT);
+            case "double precision" -> type.holding(Type.FLOAT);
+            case "character varying", "character large object" -> type.text(Limits.Unit.UTF16);
+            case "character" ->
+                type.holding(Type.TEXT, Limits.length(type.number(0, 1), Limits.Unit.UTF16))
+                        .looseIf(true);
+            case "varchar_ignorecase" -> type.text(Limits.Unit.UTF16).looseIf(true);
+            case "enum" -> type.holding(Type.TEXT, Limits.oneOf(type.labels()));
+            case "uuid" -> type.holding(Type.TEXT, Limits.uuid()).looseIf(true);
+            case "date" -> type.holding(Type.DATE);
+            case "time" -> type.timed(Type.TIME, 0);
+            case "timestamp" -> type.timed(Type.TIMESTAMP, 6);
+            case "timestamp with time zone" -> type.timed(Type.INSTANT, 6).and(Limits.years(-999_999_999, 999_999_999));
+            case "binary" -> type.holding(Type.BYTES, Limits.exactLength(type.number(0, 1)));
+            case "binary varying", "binary large object" ->
+                type.holding(Type.BYTES, Limits.length(type.number(0, Integer.MAX_VALUE), Limits.Unit.BYTES));
+            case "json" -> type.holding(Type.JSON);
+            default -> type.holding(Type.TEXT);
+        };
+    }
+
+    private static Limit significantDigits(int most) {
+        return (values, row, column) ->
+                values.getDecimal(row).stripTrailingZeros().precision() <= most
+                        ? null
+                        : "has more than the " + most + " digits that " + column + " holds. Widen the column";
+    }
+}

@@ -1,0 +1,178 @@
+package dev.millrace.jdbc.internal.h2;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Type;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.Stage;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import dev.millrace.jdbc.internal.dialect.Values;
+import dev.millrace.jdbc.internal.session.Link;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** H2: DDL commits by itself, and rows go by prepared batches. */
+public final class H2Dialect extends Dialect {
+    private static final String LOCK_TIMEOUT = "HYT00";
+    private static final String NOT_ENOUGH_RIGHTS = "90096";
+
+    private final Catalog catalog = new H2Catalog(session);
+    private final Statements statements = new H2Statements();
+    private final Set<UUID> locked = new HashSet<>();
+
+    public H2Dialect(Link link) {
+        super(link, new H2Values());
+    }
+
+    @Override
+    public String name() {
+        return "H2";
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Statements statements() {
+        return statements;
+    }
+
+    @Override
+    public void configure() {
+        long theirs = session.number("select lock_timeout()");
+        session.update("set lock_timeout " + link.lockTimeout().toMillis());
+        session.onClose(() -> session.update("set lock_timeout " + theirs));
+    }
+
+    /** H2 has no named locks and no LOCK TABLE. Loads through another {@code Database} meet only at rows and keys. */
+    @Override
+    public void lock(TableId table) {
+        if (!locked.contains(lockKey(table))) {
+            Runnable release = link.locks()
+                    .acquire(lockKey(table).toString(), link.lockTimeout())
+                    .orElseThrow(() -> lockTimedOut(table, LOCK_TIMEOUT, 0));
+            session.onClose(release::run);
+            locked.add(lockKey(table));
+        }
+    }
+
+    @Override
+    public boolean isLockTimeout(SqlFailure failure) {
+        return failure.state().equals(LOCK_TIMEOUT);
+    }
+
+    @Override
+    public boolean ddlCommits() {
+        return true;
+    }
+
+    @Override
+    protected boolean definesTemporaryTable(String sql) {
+        return startsWith(sql, "create\\b.*\\btemporary\\s+table\\b.*\\btransactional");
+    }
+
+    @Override
+    public boolean isDenied(SqlFailure failure) {
+        return failure.state().equals(NOT_ENOUGH_RIGHTS);
+    }
+
+    /** A delete that has waited for another load does not see the rows which that one added. */
+    @Override
+    public void deleteAll(String delete, @Nullable Object... arguments) {
+        session.update(delete, arguments);
+        session.update(delete, arguments);
+    }
+
+    @Override
+    public void advanceIdentity(TableId table, TableColumn column) {
+        String quoted = statements.quote(column.name());
+        long top = session.number("select max(" + quoted + ") from " + statements.quote(table));
+        long behind = session.number(
+                "select count(*) from information_schema.columns where table_schema = ? and table_name = ?"
+                        + " and column_name = ? and identity_increment > 0 and identity_base <= ? and identity_maximum > ?",
+                table.schema(),
+                table.name(),
+                column.name(),
+                top,
+                top);
+        if (behind > 0) {
+            session.update("alter table " + statements.quote(table) + " alter column " + quoted + " restart with "
+                    + (top + 1));
+        }
+    }
+
+    private static final class H2Values extends Values {
+        /** Text would become a JSON string. */
+        @Override
+        protected void bindJson(PreparedStatement statement, int index, String json) throws SQLException {
+            statement.setBytes(index, json.getBytes(UTF_8));
+        }
+
+        @Override
+        public Type typeOf(ResultSetMetaData result, int column) throws SQLException {
+            return result.getColumnTypeName(column).equals("UUID") ? Type.TEXT : super.typeOf(result, column);
+        }
+    }
+
+    private static final class H2Statements extends Statements {
+        H2Statements() {
+            super(SQLDialect.H2);
+        }
+
+        @Override
+        public String updateFromStage(
+                TableId table, Stage stage, List<String> keys, Map<String, Field<Object>> values) {
+            return render(DSL.mergeInto(table(table))
+                    .using(table(stage.id()))
+                    .on(match(table.name(), keys, stage.id().name(), keys))
+                    .whenMatchedThenUpdate()
+                    .set(assignments(values, Statements::field)));
+        }
+
+        @Override
+        public Field<Object> exact(Field<Object> text) {
+            return DSL.field("stringtoutf8({0})", text);
+        }
+
+        /** CREATE INDEX would commit, but a constraint of a TRANSACTIONAL table brings one. */
+        @Override
+        public List<String> createStage(Stage stage, TableId target, List<String> indexed) {
+            String columns = stage.allColumns().stream()
+                    .map(column -> quote(column.name()) + " " + column.type().sql())
+                    .collect(Collectors.joining(", "));
+            String index = indexed.isEmpty()
+                    ? ""
+                    : ", unique (" + quoteAll(indexed) + ", " + quote(Stage.POSITION.name()) + ")";
+            return List.of("create cached local temporary table " + quote(stage.id()) + " (" + columns + index
+                    + ") on commit drop transactional");
+        }
+
+        /** DROP TABLE would commit; the table goes when the transaction ends. */
+        @Override
+        public List<String> dropStage(Stage stage) {
+            return List.of();
+        }
+
+        @Override
+        protected boolean overridesSystemValues() {
+            return true;
+        }
+    }
+}

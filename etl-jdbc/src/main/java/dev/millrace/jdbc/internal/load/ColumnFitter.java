@@ -1,0 +1,60 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.Casts;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.Limit;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Converts one column's values for a column of a table, and finds those that the table cannot hold as they are. */
+final class ColumnFitter {
+    private final Column from;
+    private final Column to;
+    private final List<Limit> limits;
+    private final @Nullable String whyNotNull;
+    private final String label;
+
+    /**
+     * @param label the table's column as messages call it
+     * @param whyNotNull what to say of a null, if that is a fault
+     */
+    ColumnFitter(Column from, ColumnType type, String label, @Nullable String whyNotNull) {
+        this.from = from;
+        this.to = Column.of(from.name(), type.typeFor(from.type()));
+        this.limits = type.limits();
+        this.whyNotNull = whyNotNull;
+        this.label = label;
+    }
+
+    Type type() {
+        return to.type();
+    }
+
+    Vector fit(Vector given, RowFaults faults) {
+        Vector values = Casts.cast(given, from, to, faults);
+        for (int row = 0; whyNotNull != null && values.mayHaveNulls() && row < values.size(); row++) {
+            if (values.isNull(row)) {
+                faults.add(row, from.name(), whyNotNull);
+            }
+        }
+        for (Limit limit : limits) {
+            for (int row = 0; row < values.size(); row++) {
+                String misfit = values.isNull(row) ? null : limit.misfit(values, row, label);
+                if (misfit != null) {
+                    faults.add(row, from.name(), quote(values.get(row)) + " " + misfit);
+                }
+            }
+        }
+        return values;
+    }
+
+    static String quote(@Nullable Object value) {
+        return value == null ? "null" : Messages.quote(PlainText.of(value));
+    }
+}

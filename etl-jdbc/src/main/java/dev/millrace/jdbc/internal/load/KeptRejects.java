@@ -1,0 +1,76 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.Pipeline;
+import dev.millrace.Schema;
+import dev.millrace.Sink;
+import dev.millrace.internal.memory.TemporaryFiles;
+import dev.millrace.jdbc.internal.connect.Transaction;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchSource;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.Spool;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rejects that are written inside {@code transaction(...)}. A rollback takes them with it just when they are most wanted,
+ * so a copy is kept until the transaction ends, and then written again if it did not commit.
+ */
+final class KeptRejects implements BatchWriter {
+    private final Transaction transaction;
+    private final @Nullable BatchWriter inside;
+    private final Sink afterRollback;
+    private final TemporaryFiles files = new TemporaryFiles(null);
+    private final Spool copy = files.newSpool();
+    private Schema schema = Schema.of();
+
+    /** There is no writer {@code inside} a transaction that is doomed. */
+    KeptRejects(Transaction transaction, @Nullable BatchWriter inside, Sink afterRollback) {
+        this.transaction = transaction;
+        this.inside = inside;
+        this.afterRollback = afterRollback;
+    }
+
+    @Override
+    public void begin(Schema columns) {
+        schema = columns;
+        inside(writer -> writer.begin(columns));
+    }
+
+    @Override
+    public void write(Batch batch) {
+        copy.write(batch);
+        inside(writer -> writer.write(batch));
+    }
+
+    @Override
+    public void prepare() {
+        inside(BatchWriter::prepare);
+    }
+
+    @Override
+    public void commit() {
+        inside(BatchWriter::commit);
+        transaction.atEnd(committed -> {
+            try (files) {
+                if (!committed) {
+                    BatchSource kept = context -> Rows.of(schema, demand -> copy.read());
+                    Pipeline.from(kept).load(afterRollback);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void abort() {
+        files.close();
+        inside(BatchWriter::abort);
+    }
+
+    private void inside(Consumer<BatchWriter> call) {
+        if (inside != null) {
+            call.accept(inside);
+        }
+    }
+}

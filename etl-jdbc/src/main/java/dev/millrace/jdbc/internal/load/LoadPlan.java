@@ -1,0 +1,64 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.Schema;
+import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The input bound to its target. Making one changes nothing.
+ *
+ * @param table the target as it will be
+ * @param isNew whether it has to be created
+ * @param added the columns to add to it, if it exists
+ * @param names what each column of the input is called once lookups have swapped it
+ * @param columns the column of the target for each column of the input
+ * @param keys the stored names of an upsert's keys
+ */
+record LoadPlan(
+        LoadSpec spec,
+        Schema input,
+        TableInfo table,
+        boolean isNew,
+        List<TableColumn> added,
+        List<String> names,
+        List<TableColumn> columns,
+        List<String> keys,
+        List<LookupPlan> lookups) {
+
+    Optional<LookupPlan> lookupAt(int column) {
+        return lookups.stream().filter(lookup -> lookup.input() == column).findFirst();
+    }
+
+    /** Returns the column into which the values of a column of the input go, in the target or in a dimension. */
+    TableColumn destination(int column) {
+        return lookupAt(column).map(LookupPlan::value).orElse(columns.get(column));
+    }
+
+    /** Returns the dimension tables that have to be created. */
+    List<TableInfo> newDimensions() {
+        return lookups.stream()
+                .filter(LookupPlan::isNew)
+                .map(LookupPlan::table)
+                .distinct()
+                .toList();
+    }
+
+    /** Returns the foreign keys that a created target gets. */
+    List<ForeignKey> foreignKeys() {
+        return lookups.stream()
+                .map(lookup -> new ForeignKey(
+                        table.id(),
+                        List.of(columns.get(lookup.input()).name()),
+                        lookup.table().id(),
+                        List.of(lookup.id().name())))
+                .toList();
+    }
+
+    /** Counts the statements that define what is missing. */
+    int definitions() {
+        return (isNew ? 1 : 0) + added.size() + newDimensions().size();
+    }
+}

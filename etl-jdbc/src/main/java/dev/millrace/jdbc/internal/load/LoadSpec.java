@@ -1,0 +1,93 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** All that the user said about a load into a table. */
+public record LoadSpec(
+        TableName table,
+        Mode mode,
+        Set<Option> options,
+        List<LookupSpec> lookups,
+        Map<String, TypeRequest> types,
+        List<String> primaryKey) {
+
+    /** What becomes of the rows that the table has. */
+    public sealed interface Mode {
+        record Append() implements Mode {}
+
+        record Replace(Slice slice) implements Mode {}
+
+        record Upsert(List<String> keys) implements Mode {}
+    }
+
+    public enum Option {
+        ALLOW_EMPTY,
+        ONLINE,
+        ONLY_NEW_FILES,
+        ADD_COLUMNS,
+        MUST_EXIST
+    }
+
+    public static LoadSpec of(TableName table, Mode mode) {
+        return new LoadSpec(table, mode, Set.of(), List.of(), Map.of(), List.of());
+    }
+
+    public boolean has(Option option) {
+        return options.contains(option);
+    }
+
+    public LoadSpec with(Option option) {
+        Set<Option> all = EnumSet.of(option);
+        all.addAll(options);
+        if (all.contains(Option.ONLY_NEW_FILES) && mode instanceof Mode.Replace) {
+            throw new EtlException(
+                    "onlyNewFiles() cannot go with replace() or replaceWhere(...), which would drop the rows"
+                            + " of the files that were loaded earlier. Use append() or upsert(...).");
+        } else if (all.containsAll(Set.of(Option.ADD_COLUMNS, Option.MUST_EXIST))) {
+            throw new EtlException("addColumns() cannot go with mustExist(), which forbids changing the table.");
+        }
+        return new LoadSpec(table, mode, all, lookups, types, primaryKey);
+    }
+
+    public LoadSpec withLookup(LookupSpec lookup) {
+        List<LookupSpec> all =
+                Stream.concat(lookups.stream(), Stream.of(lookup)).toList();
+        return new LoadSpec(table, mode, options, all, types, primaryKey);
+    }
+
+    public LoadSpec withType(String column, TypeRequest type) {
+        Map<String, TypeRequest> all = new LinkedHashMap<>(types);
+        all.put(column, type);
+        return new LoadSpec(table, mode, options, lookups, all, primaryKey);
+    }
+
+    public LoadSpec withPrimaryKey(List<String> columns) {
+        return new LoadSpec(table, mode, options, lookups, types, columns);
+    }
+
+    /** Returns the keys of an upsert; none for another mode. */
+    List<String> upsertKeys() {
+        return mode instanceof Mode.Upsert upsert ? upsert.keys() : List.of();
+    }
+
+    /** Names the load at the start of a sentence. */
+    String what() {
+        return "The load into " + table;
+    }
+
+    @Override
+    public String toString() {
+        if (mode instanceof Mode.Replace replace) {
+            return (replace.slice().isWhole() ? "replace " : "replace part of ") + table;
+        }
+        return (mode instanceof Mode.Upsert ? "upsert into " : "append to ") + table;
+    }
+}

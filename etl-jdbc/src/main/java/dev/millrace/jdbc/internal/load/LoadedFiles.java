@@ -1,0 +1,155 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.EtlException;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import dev.millrace.spi.FileLedger;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which files a table has been loaded from. They are listed in a table beside it, in the load's own transaction. */
+final class LoadedFiles implements FileLedger {
+    private static final String TABLE = "millrace_files";
+    private static final long FORMAT_VERSION = 1;
+    private static final int LONGEST_TARGET = 255;
+    private static final int LONGEST_NAME = 512;
+    private static final List<Type> TYPES =
+            List.of(Type.TEXT, Type.TEXT, Type.INTEGER, Type.TEXT, Type.INSTANT, Type.INTEGER);
+
+    private record Fingerprint(long size, String sha256) {}
+
+    private final LoadSpec spec;
+    private final TableName name;
+    private final Map<String, Fingerprint> loaded;
+    private final Map<String, Fingerprint> admitted = new LinkedHashMap<>();
+
+    LoadedFiles(Dialect dialect, LoadSpec spec) {
+        this.spec = spec;
+        this.name = spec.table().sibling(TABLE);
+        Tables tables = new Tables(dialect.catalog());
+        if (tables.find(name).isEmpty() && spec.has(LoadSpec.Option.MUST_EXIST)) {
+            throw tables.missing(
+                    name, "mustExist() forbids creating it for onlyNewFiles(). Load once without mustExist()");
+        }
+        // A table that was dropped has none of its files any more.
+        this.loaded = tables.find(spec.table())
+                .flatMap(target -> tables.find(name).map(ledger -> read(dialect, ledger, target.id())))
+                .orElse(Map.of());
+    }
+
+    @Override
+    public boolean admit(String file, long size, String sha256) {
+        Fingerprint now = new Fingerprint(size, sha256);
+        Fingerprint before = admitted.getOrDefault(file, loaded.get(file));
+        if (now.equals(before)) {
+            return false;
+        } else if (admitted.containsKey(file)) {
+            throw new EtlException("Two different files of this load are named " + Messages.quote(file) + ", which"
+                    + " onlyNewFiles() cannot tell apart. Read them from a folder above both.");
+        } else if (file.length() > LONGEST_NAME) {
+            throw new EtlException("onlyNewFiles() keeps names of up to " + LONGEST_NAME + " characters, and "
+                    + Messages.quote(file) + " is longer.");
+        } else if (before != null && spec.upsertKeys().isEmpty()) {
+            throw new EtlException(
+                    Messages.quote(file) + " has changed since it was loaded into " + spec.table()
+                            + ", and appending it again would repeat its rows. Use upsert(...), or put the new rows in a new file.");
+        }
+        admitted.put(file, now);
+        return true;
+    }
+
+    /** Returns the ledger's table, if it has to be created. */
+    Optional<TableInfo> missingTable(Tables tables, Catalog catalog) {
+        if (tables.find(name).isPresent()) {
+            return Optional.empty();
+        }
+        BiFunction<String, TypeRequest, TableColumn> column =
+                (word, type) -> TableColumn.plain(catalog.storedName(word), catalog.typeFor(type, 0), false);
+        List<TableColumn> columns = List.of(
+                column.apply("target", TypeRequest.text(LONGEST_TARGET)),
+                column.apply("name", TypeRequest.text(LONGEST_NAME)),
+                column.apply("size", TypeRequest.of(TypeRequest.Kind.BIGINT)),
+                column.apply("sha256", TypeRequest.text(64)),
+                column.apply("loaded_at", TypeRequest.of(TypeRequest.Kind.INSTANT)),
+                column.apply("format_version", TypeRequest.of(TypeRequest.Kind.INTEGER)));
+        return Optional.of(
+                new TableInfo(tables.idOf(name), columns, TableColumn.names(columns.subList(0, 2)), List.of()));
+    }
+
+    /** Lists the admitted files as loaded, unless another load has got there first. */
+    void record(Dialect dialect, TableId target, boolean targetIsNew) {
+        dialect.lock(target);
+        TableInfo ledger = new Tables(dialect.catalog()).find(name).orElseThrow();
+        Statements sql = dialect.statements();
+        String delete = "delete from " + sql.quote(ledger.id()) + " where " + quote(dialect, ledger, 0) + " = ?";
+        if (targetIsNew) {
+            dialect.session().update(delete, target.name());
+        }
+        Map<String, Fingerprint> current = read(dialect, ledger, target);
+        for (String file : admitted.keySet()) {
+            if (!Objects.equals(current.get(file), loaded.get(file))) {
+                throw new EtlException("Another load has put " + Messages.quote(file) + " into " + spec.table()
+                        + " in the meantime. Run this one again.");
+            } else if (current.containsKey(file)) {
+                dialect.session().update(delete + " and " + quote(dialect, ledger, 1) + " = ?", target.name(), file);
+            }
+        }
+        Instant now = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        admitted.forEach((file, print) ->
+                rows.add(Arrays.asList(target.name(), file, print.size(), print.sha256(), now, FORMAT_VERSION)));
+        SmallInsert.into(dialect, ledger.id(), ledger.columns().subList(0, TYPES.size()), TYPES, rows);
+    }
+
+    private static Map<String, Fingerprint> read(Dialect dialect, TableInfo ledger, TableId target) {
+        if (ledger.columns().size() < TYPES.size()
+                || !ledger.columns().stream()
+                        .limit(TYPES.size())
+                        .map(column -> column.type().type())
+                        .toList()
+                        .equals(TYPES)) {
+            throw unreadable();
+        }
+        String query = "select " + dialect.statements().quoteAll(TableColumn.names(ledger.columns())) + " from "
+                + dialect.statements().quote(ledger.id()) + " where " + quote(dialect, ledger, 0) + " = ?";
+        return dialect
+                .session()
+                .list(
+                        query,
+                        row -> {
+                            if (row.getLong(6) != FORMAT_VERSION) {
+                                throw unreadable();
+                            }
+                            return Map.entry(row.getString(2), new Fingerprint(row.getLong(3), row.getString(4)));
+                        },
+                        target.name())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private static EtlException unreadable() {
+        return new EtlException("The table " + TABLE + " is not in format version " + FORMAT_VERSION
+                + ", which this Millrace reads. If a newer one wrote it, upgrade.");
+    }
+
+    private static String quote(Dialect dialect, TableInfo ledger, int column) {
+        return dialect.statements().quote(ledger.columns().get(column).name());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * A lookup bound to its dimension table.
+ *
+ * @param input the position of the input's column
+ * @param isNew whether the table has to be created
+ */
+record LookupPlan(LookupSpec spec, int input, TableInfo table, boolean isNew, TableColumn id, TableColumn value) {
+    /** Binds a lookup. One of the {@code earlier} may already have planned its table. */
+    static LookupPlan of(LookupSpec spec, Schema schema, List<LookupPlan> earlier, Tables tables, Catalog catalog) {
+        int input = schema.indexOf(spec.column());
+        TableId name = tables.idOf(spec.table());
+        Optional<TableInfo> existing = tables.find(spec.table());
+        if (existing.isEmpty() && spec.existingOnly()) {
+            throw tables.missing(spec.table(), "a lookup with existingOnly() creates none");
+        }
+        TableInfo table = existing.or(() -> earlier.stream()
+                        .map(LookupPlan::table)
+                        .filter(other -> other.id().name().equalsIgnoreCase(name.name())
+                                && other.id().equals(name.sibling(other.id().name())))
+                        .findFirst())
+                .orElseGet(() -> define(spec, name, schema.column(input), catalog));
+        if (table.primaryKey().size() != 1) {
+            throw new EtlException("A lookup takes its ids from the primary key of " + spec.table()
+                    + ", which must be one" + " column, but it has "
+                    + (table.primaryKey().isEmpty()
+                            ? "none"
+                            : table.primaryKey().size()) + ".");
+        }
+        TableColumn value = tables.requireColumn(table, spec.valueColumn(), "");
+        Type type = value.type().typeFor(schema.column(input).type());
+        if (type == Type.BYTES || type == Type.JSON) {
+            throw new EtlException("A lookup cannot match " + type + " values, which " + spec.table() + "."
+                    + spec.valueColumn() + " would hold. Cast " + Messages.quote(spec.column()) + " to TEXT.");
+        }
+        return new LookupPlan(
+                spec,
+                input,
+                table,
+                existing.isEmpty(),
+                table.column(table.primaryKey().get(0)),
+                value);
+    }
+
+    String label(TableColumn column) {
+        return spec.table() + "." + (column.equals(value) ? spec.valueColumn() : column.name());
+    }
+
+    private static TableInfo define(LookupSpec spec, TableId name, Column input, Catalog catalog) {
+        TypeRequest idType = Objects.requireNonNullElse(spec.idType(), TypeRequest.of(TypeRequest.Kind.BIGINT));
+        TypeRequest valueType = Objects.requireNonNullElse(spec.valueType(), TypeRequest.roomyFor(input));
+        TableColumn id = TableColumn.plain(catalog.storedName("id"), catalog.typeFor(idType, 1), false);
+        TableColumn value =
+                TableColumn.plain(catalog.storedName(spec.valueColumn()), catalog.typeFor(valueType, 1), false);
+        if (id.name().equalsIgnoreCase(value.name())) {
+            throw new EtlException("The table " + spec.table()
+                    + " gets a column \"id\" for its ids, so its value column" + " needs another name.");
+        }
+        return new TableInfo(name, List.of(id, value), List.of(id.name()), List.of(List.of(value.name())));
+    }
+}

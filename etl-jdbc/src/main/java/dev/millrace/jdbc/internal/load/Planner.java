@@ -1,0 +1,168 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.text.Names;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Matches the input's columns to the target's, defines those that are missing, and finds the user's mistakes. */
+final class Planner {
+    private final Dialect dialect;
+    private final Catalog catalog;
+    private final Tables tables;
+    private final LoadSpec spec;
+    private final Schema input;
+    private final List<LookupPlan> lookups = new ArrayList<>();
+    private final Names names;
+    private final Map<Integer, TypeRequest> requested = new HashMap<>();
+
+    Planner(Dialect dialect, Tables tables, LoadSpec spec, Schema input) {
+        this.dialect = dialect;
+        this.catalog = dialect.catalog();
+        this.tables = tables;
+        this.spec = spec;
+        this.input = input;
+        List<String> swapped = new ArrayList<>(input.names());
+        for (LookupSpec lookup : spec.lookups()) {
+            LookupPlan plan = LookupPlan.of(lookup, input, lookups, tables, catalog);
+            if (lookups.stream().anyMatch(other -> other.input() == plan.input())) {
+                throw new EtlException("Two lookups swap the column " + Messages.quote(lookup.column()) + ".");
+            } else if (plan.isNew() && spec.has(LoadSpec.Option.MUST_EXIST)) {
+                throw mustExist(tables, lookup.table());
+            }
+            lookups.add(plan);
+            swapped.set(plan.input(), lookup.idColumn());
+        }
+        this.names = new Names(swapped);
+        spec.types().forEach((name, type) -> requested.put(names.require(name), type));
+    }
+
+    static EtlException mustExist(Tables tables, TableName table) {
+        return tables.missing(table, "mustExist() forbids creating it");
+    }
+
+    LoadPlan plan() {
+        List<Integer> keys =
+                spec.upsertKeys().stream().map(names::require).distinct().toList();
+        List<Integer> primaryKey =
+                spec.primaryKey().stream().map(names::require).distinct().toList();
+        Optional<TableInfo> existing = tables.find(spec.table());
+        if (existing.isEmpty() && spec.has(LoadSpec.Option.MUST_EXIST)) {
+            throw mustExist(tables, spec.table());
+        }
+        LoadPlan plan = existing.map(table -> match(table, keys))
+                .orElseGet(() -> define(primaryKey.isEmpty() ? keys : primaryKey, keys));
+        checkDistinct(plan.columns());
+        if (plan.definitions() > 0 && plan.table().columns().size() > catalog.mostColumns()) {
+            throw new EtlException(
+                    spec.table() + " would have " + plan.table().columns().size() + " columns, but " + dialect.name()
+                            + " allows " + catalog.mostColumns() + ". Use select(...) or unpivot(...).");
+        } else if (!keys.isEmpty() && plan.table().keys().stream().noneMatch(plan.keys()::containsAll)) {
+            throw new EtlException(
+                    "upsert(...) needs a primary key or unique index on " + Messages.quoteAll(plan.keys()) + ", and "
+                            + spec.table() + " has none. Add one, or let an upsert create the table.");
+        }
+        return plan;
+    }
+
+    private LoadPlan define(List<Integer> primaryKey, List<Integer> keys) {
+        List<TableColumn> columns = new ArrayList<>();
+        for (int column = 0; column < input.size(); column++) {
+            int keyColumns = Math.max(
+                    primaryKey.contains(column) ? primaryKey.size() : 0, keys.contains(column) ? keys.size() : 0);
+            columns.add(newColumn(column, keyColumns));
+        }
+        List<List<String>> unique =
+                keys.isEmpty() || keys.containsAll(primaryKey) ? List.of() : List.of(storedNames(columns, keys));
+        TableInfo table = new TableInfo(tables.idOf(spec.table()), columns, storedNames(columns, primaryKey), unique);
+        return new LoadPlan(
+                spec, input, table, true, List.of(), names.list(), columns, storedNames(columns, keys), lookups);
+    }
+
+    private LoadPlan match(TableInfo table, List<Integer> keys) {
+        Names existing = new Names(TableColumn.names(table.columns()));
+        List<TableColumn> columns = new ArrayList<>();
+        List<TableColumn> added = new ArrayList<>();
+        for (String name : names.list()) {
+            TableColumn column = tables.column(table, existing, name).orElse(null);
+            if (column == null && !spec.has(LoadSpec.Option.ADD_COLUMNS)) {
+                throw Tables.noColumn(
+                        table, existing, name, " Rename or drop the input's column, or use addColumns().");
+            } else if (column == null) {
+                column = newColumn(columns.size(), 0);
+                added.add(column);
+            } else if (column.generation() == TableColumn.Generation.COMPUTED) {
+                throw new EtlException(spec.table() + "." + name
+                        + " is a generated column and takes no values. Use drop(" + Messages.quote(name) + ").");
+            }
+            columns.add(column);
+        }
+        Set<String> given = new HashSet<>(TableColumn.names(columns));
+        List<String> lacking = TableColumn.names(table.columns().stream()
+                .filter(column -> !column.nullable() && !column.fillsItself() && !given.contains(column.name()))
+                .toList());
+        // An upsert may only update.
+        if (!lacking.isEmpty() && keys.isEmpty()) {
+            throw new EtlException(spec.table() + " needs a value for " + Messages.quoteAll(lacking)
+                    + ", which the input" + " lacks. The input's columns are " + Messages.quoteAll(names.list()) + ".");
+        }
+        return new LoadPlan(
+                spec,
+                input,
+                table.withColumns(added),
+                false,
+                added,
+                names.list(),
+                columns,
+                storedNames(columns, keys),
+                lookups);
+    }
+
+    private TableColumn newColumn(int column, int keyColumns) {
+        String name = catalog.storedName(names.list().get(column));
+        if (!catalog.allowsName(name)) {
+            throw new EtlException(Messages.quote(name) + " cannot be the name of a column in " + dialect.name()
+                    + ". Use rename(...).");
+        }
+        TypeRequest request = requested.get(column);
+        ColumnType type = lookups.stream()
+                .filter(lookup -> lookup.input() == column && request == null)
+                .map(lookup -> lookup.id().type())
+                .findFirst()
+                .orElseGet(() -> catalog.typeFor(
+                        request != null ? request : TypeRequest.roomyFor(input.column(column)), keyColumns));
+        return TableColumn.plain(name, type, keyColumns == 0);
+    }
+
+    private void checkDistinct(List<TableColumn> columns) {
+        Map<String, String> taken = new HashMap<>();
+        for (int column = 0; column < columns.size(); column++) {
+            String name = names.list().get(column);
+            String other = taken.put(catalog.columnKey(columns.get(column).name()), name);
+            if (other != null) {
+                // In full, since they may differ only at the end.
+                throw new EtlException("The columns \"" + Messages.oneLine(other, Integer.MAX_VALUE) + "\" and \""
+                        + Messages.oneLine(name, Integer.MAX_VALUE) + "\" would both be "
+                        + Messages.quote(columns.get(column).name()) + " in " + dialect.name() + ". Rename one.");
+            }
+        }
+    }
+
+    private static List<String> storedNames(List<TableColumn> columns, List<Integer> positions) {
+        return positions.stream().map(column -> columns.get(column).name()).toList();
+    }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.connect.Transaction;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the input's rows into the target's: converts and checks the values, swaps lookups, and rejects the rest. */
+final class RowFitter {
+    private final RunContext context;
+    private final LoadPlan plan;
+    private final List<ColumnFitter> fitters = new ArrayList<>();
+    private final List<Swap> swaps = new ArrayList<>();
+
+    /** A lookup at work. Lookups in the same column of the same table share their dimension. */
+    private record Swap(LookupPlan plan, Dimension dimension, ColumnFitter ids, Type idType) {}
+
+    /** Calls {@code freeConnection} before it runs a statement. */
+    RowFitter(RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
+        this.context = context;
+        this.plan = plan;
+        Map<List<Object>, Dimension> dimensions = new HashMap<>();
+        for (int column = 0; column < plan.input().size(); column++) {
+            Column from = plan.input().column(column);
+            TableColumn target = plan.columns().get(column);
+            String label = plan.spec().table() + "." + plan.names().get(column);
+            String whyNotNull = plan.keys().contains(target.name())
+                    ? "the value is null, but " + label + " is a key of the upsert"
+                    : target.nullable() ? null : "the value is null, but " + label + " is NOT NULL";
+            LookupPlan lookup = plan.lookupAt(column).orElse(null);
+            if (lookup == null) {
+                fitters.add(new ColumnFitter(from, target.type(), label, whyNotNull));
+                continue;
+            }
+            ColumnFitter values =
+                    new ColumnFitter(from, lookup.value().type(), lookup.label(lookup.value()), whyNotNull);
+            fitters.add(values);
+            Dimension dimension = dimensions.computeIfAbsent(
+                    List.of(lookup.table().id(), lookup.value().name()),
+                    unused -> new Dimension(
+                            context, new DimensionTable(transaction, lookup, values.type(), freeConnection)));
+            Type idType = DimensionTable.idType(lookup);
+            swaps.add(new Swap(
+                    lookup,
+                    dimension,
+                    new ColumnFitter(Column.of(from.name(), idType), target.type(), label, null),
+                    idType));
+        }
+    }
+
+    Batch fit(Batch batch) {
+        RowFaults faults = new RowFaults();
+        Vector[] columns = new Vector[fitters.size()];
+        Arrays.setAll(columns, column -> fitters.get(column).fit(batch.column(column), faults));
+        if (!swaps.isEmpty()) {
+            swap(columns, batch.size(), faults);
+        }
+        return faults.reject(context, plan.input(), batch, batch.withColumns(columns));
+    }
+
+    private void swap(Vector[] columns, int rows, RowFaults faults) {
+        swaps.forEach(swap -> swap.dimension().makeRoom());
+        @Nullable Object[][] values = new Object[swaps.size()][rows];
+        for (int index = 0; index < values.length; index++) {
+            Swap swap = swaps.get(index);
+            Vector given = columns[swap.plan().input()];
+            Arrays.setAll(values[index], row -> faults.has(row) ? null : given.get(row));
+            search(swap, values[index], faults);
+        }
+        addNew(values, rows, faults);
+        for (int index = 0; index < values.length; index++) {
+            Swap swap = swaps.get(index);
+            VectorBuilder ids = new VectorBuilder(swap.idType(), rows);
+            for (Object value : values[index]) {
+                ids.append(
+                        value == null
+                                ? null
+                                : swap.dimension()
+                                        .idOf(value, swap.plan().spec().ignoreCase()));
+            }
+            columns[swap.plan().input()] = swap.ids().fit(ids.build(), faults);
+        }
+    }
+
+    private void search(Swap swap, @Nullable Object[] values, RowFaults faults) {
+        LookupSpec spec = swap.plan().spec();
+        swap.dimension()
+                .search(
+                        Arrays.stream(values)
+                                .filter(Objects::nonNull)
+                                .collect(Collectors.toCollection(LinkedHashSet::new)),
+                        spec.ignoreCase());
+        for (int row = 0; spec.existingOnly() && row < values.length; row++) {
+            Object value = values[row];
+            if (value != null && swap.dimension().idOf(value, spec.ignoreCase()) == null) {
+                faults.add(
+                        row,
+                        plan.input().column(swap.plan().input()).name(),
+                        ColumnFitter.quote(value) + " is not in "
+                                + swap.plan().label(swap.plan().value()));
+            }
+        }
+    }
+
+    /** Row by row, so that ids do not depend on where batches end; and only for rows that will be loaded. */
+    private void addNew(@Nullable Object[][] values, int rows, RowFaults faults) {
+        Map<Dimension, Set<Dimension.Wanted>> unknown = new LinkedHashMap<>();
+        for (int row = 0; row < rows; row++) {
+            for (int index = 0; index < values.length && !faults.has(row); index++) {
+                Swap swap = swaps.get(index);
+                Object value = values[index][row];
+                boolean ignoreCase = swap.plan().spec().ignoreCase();
+                if (value != null && swap.dimension().idOf(value, ignoreCase) == null) {
+                    unknown.computeIfAbsent(swap.dimension(), unused -> new LinkedHashSet<>())
+                            .add(new Dimension.Wanted(value, ignoreCase));
+                }
+            }
+        }
+        unknown.forEach(Dimension::add);
+    }
+}

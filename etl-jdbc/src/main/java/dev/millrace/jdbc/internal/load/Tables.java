@@ -1,0 +1,107 @@
+package dev.millrace.jdbc.internal.load;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.text.Names;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TableName;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds tables and columns by the names that users write, and remembers what it found. */
+final class Tables {
+    private final Catalog catalog;
+    private final Map<TableName, Optional<TableInfo>> found = new HashMap<>();
+
+    Tables(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    Optional<TableInfo> find(TableName name) {
+        return found.computeIfAbsent(name, unused -> {
+            List<TableId> candidates = candidates(name);
+            return match(
+                            name.table(),
+                            candidates.stream().map(TableId::name).distinct().toList())
+                    .flatMap(stored -> candidates.stream()
+                            .filter(id -> id.name().equals(stored))
+                            .findFirst())
+                    .map(catalog::describe);
+        });
+    }
+
+    /** Returns the name that a table has, or would be created with. */
+    TableId idOf(TableName name) {
+        return find(name).map(TableInfo::id).orElseGet(() -> {
+            String schema = schemaOf(name);
+            return new TableId(
+                    catalogOf(name), schema != null ? schema : catalog.currentSchema(), stored(name.table()));
+        });
+    }
+
+    EtlException missing(TableName name, String why) {
+        Names known = new Names(
+                candidates(name).stream().map(TableId::name).distinct().toList());
+        return new EtlException("There is no table " + Messages.quote(name.text()) + ", and " + why + "."
+                + known.suggestion(name.table().name()));
+    }
+
+    void forget() {
+        found.clear();
+    }
+
+    /** Finds a column by the rule for column names or, failing that, under the name that creating it gave. */
+    Optional<TableColumn> column(TableInfo table, Names columns, String name) {
+        return match(name, columns).map(stored -> table.columns().get(columns.find(stored)));
+    }
+
+    TableColumn requireColumn(TableInfo table, String name, String advice) {
+        Names columns = new Names(TableColumn.names(table.columns()));
+        return column(table, columns, name).orElseThrow(() -> noColumn(table, columns, name, advice));
+    }
+
+    static EtlException noColumn(TableInfo table, Names columns, String name, String advice) {
+        return new EtlException(table.id().name() + " has no column " + Messages.quote(name) + "."
+                + columns.suggestion(name) + " Its columns are " + Messages.quoteAll(columns.list()) + "." + advice);
+    }
+
+    private List<TableId> candidates(TableName name) {
+        return catalog.tables(catalogOf(name), schemaOf(name));
+    }
+
+    private @Nullable String catalogOf(TableName name) {
+        TableName.Part part = name.catalog();
+        return part == null ? null : stored(part);
+    }
+
+    private @Nullable String schemaOf(TableName name) {
+        TableName.Part part = name.schema();
+        if (part == null) {
+            return null;
+        }
+        List<String> schemas = catalog.schemas(catalogOf(name));
+        return match(part, schemas)
+                .orElseThrow(() -> new EtlException("There is no schema " + Messages.quote(part.name())
+                        + " for the table " + name + "." + new Names(schemas).suggestion(part.name())));
+    }
+
+    private String stored(TableName.Part part) {
+        return part.quoted() ? catalog.truncate(part.name()) : catalog.storedName(part.name());
+    }
+
+    private Optional<String> match(TableName.Part part, List<String> names) {
+        return part.quoted() ? Optional.of(stored(part)).filter(names::contains) : match(part.name(), new Names(names));
+    }
+
+    private Optional<String> match(String name, Names names) {
+        int index = names.find(name);
+        index = index >= 0 ? index : names.find(catalog.storedName(name));
+        return index >= 0 ? Optional.of(names.list().get(index)) : Optional.empty();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.jdbc.internal.postgres;
+
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.RefusedRow;
+import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import dev.millrace.spi.Batch;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Sends one buffer of rows to a COPY while the next is being filled. */
+final class CopyWriter implements RowWriter {
+    /** Large enough to make system calls rare, and small enough to stay in the server's cache. */
+    private static final int SEND_BYTES = 128 << 10;
+
+    private static final int WHOLE_COPY_BYTES = 4 << 20;
+    /** The word before the number is in the server's language. */
+    private static final Pattern LINE = Pattern.compile("(?m)^COPY .*?, \\p{L}+ (\\d{1,18})\\b");
+
+    private final Session session;
+    private final PGConnection driver;
+    private final String statement;
+    private final CopyEncoder encoder;
+    private final boolean joined;
+
+    private CopyBuffer filling = new CopyBuffer();
+    private CopyBuffer sending = new CopyBuffer();
+    private Session.@Nullable Pending<Boolean> pending;
+    /** Set and used on the session's thread. */
+    private @Nullable CopyIn copy;
+
+    private long rows;
+    private long rowsBeforeCopy;
+    private long rowsBeforePending;
+
+    /** On a {@code joined} connection no COPY stays open, since the driver would hang if the caller used it. */
+    CopyWriter(Session session, PGConnection driver, String statement, CopyEncoder encoder, boolean joined) {
+        this.session = session;
+        this.driver = driver;
+        this.statement = statement;
+        this.encoder = encoder;
+        this.joined = joined;
+    }
+
+    @Override
+    public void write(Batch batch) {
+        if (rows == rowsBeforeCopy) {
+            encoder.start(filling);
+        }
+        encoder.encode(batch, filling);
+        rows += batch.size();
+        if (joined) {
+            if (filling.size() >= WHOLE_COPY_BYTES) {
+                flush();
+            }
+        } else if (filling.size() >= SEND_BYTES) {
+            send(false);
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (rows > rowsBeforeCopy) {
+            encoder.end(filling);
+            send(true);
+        }
+        await();
+    }
+
+    @Override
+    public void close() {
+        if (pending != null) {
+            pending.cancel();
+            pending = null;
+        }
+        CopyIn open = copy;
+        copy = null;
+        if (open != null && open.isActive()) {
+            // The server may be waiting for a lock and not reading, so it is told by both routes.
+            Dialect.quietly(driver::cancelQuery);
+            Dialect.quietly(open::cancelCopy);
+        }
+    }
+
+    private void send(boolean last) {
+        await();
+        CopyBuffer full = filling;
+        filling = sending;
+        sending = full;
+        filling.clear();
+        rowsBeforePending = rowsBeforeCopy;
+        rowsBeforeCopy = last ? rows : rowsBeforeCopy;
+        pending = session.start(driver::cancelQuery, () -> transmit(full, last));
+    }
+
+    private boolean transmit(CopyBuffer buffer, boolean last) throws SQLException {
+        if (copy == null) {
+            copy = driver.getCopyAPI().copyIn(statement);
+        }
+        copy.writeToCopy(buffer.bytes(), 0, buffer.size());
+        if (last) {
+            copy.endCopy();
+            copy = null;
+        }
+        return last;
+    }
+
+    private void await() {
+        Session.Pending<Boolean> work = pending;
+        pending = null;
+        try {
+            if (work != null) {
+                work.await();
+            }
+        } catch (SqlFailure failure) {
+            ServerErrorMessage error =
+                    failure.sql() instanceof PSQLException server ? server.getServerErrorMessage() : null;
+            Matcher line = LINE.matcher(error == null || error.getWhere() == null ? "" : error.getWhere());
+            if (error != null && failure.state().matches("(22|23|P0|54).*") && line.find()) {
+                String reason = new SqlFailure(new SQLException(
+                                error.getMessage() + (error.getDetail() == null ? "" : ". " + error.getDetail())))
+                        .getMessage();
+                throw new RefusedRow(
+                        rowsBeforePending + Long.parseLong(line.group(1)) - 1, String.valueOf(reason), failure.sql());
+            }
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.millrace.jdbc.internal.postgres;
+
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.dialect.Stage;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import dev.millrace.jdbc.internal.session.Link;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import java.util.List;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.postgresql.PGConnection;
+
+/** PostgreSQL: DDL rolls back, rows go by COPY, and a table is emptied by TRUNCATE where COPY FREEZE can follow. */
+public final class PostgresDialect extends Dialect {
+    private static final String LOCK_NOT_AVAILABLE = "55P03";
+    private static final String SEQUENCE_OF_COLUMN = """
+            select s.seqrelid::regclass::text from pg_sequence s
+            where s.seqincrement > 0 and s.seqrelid = coalesce(
+                pg_get_serial_sequence(?, ?), substring(?::text from '^nextval[(]''(.*)''::regclass[)]$'))::regclass""";
+
+    private final PostgresCatalog catalog = new PostgresCatalog(session, this::quote);
+    private final Statements statements = new PostgresStatements();
+
+    public PostgresDialect(Link link) {
+        super(link, new PostgresValues());
+    }
+
+    @Override
+    public String name() {
+        return "PostgreSQL";
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Statements statements() {
+        return statements;
+    }
+
+    @Override
+    public void configure() {
+        long ours = link.lockTimeout().toMillis();
+        long theirs = session.number("select extract(epoch from current_setting('lock_timeout')::interval) * 1000");
+        if (theirs == 0 || theirs > ours) {
+            String set = link.joined() ? "set local lock_timeout = " : "set lock_timeout = ";
+            session.update(set + ours);
+            session.onClose(() -> session.update(set + theirs));
+        }
+    }
+
+    @Override
+    public void lock(TableId table) {
+        session.update("select pg_advisory_xact_lock(?)", lockKey(table).getMostSignificantBits());
+    }
+
+    @Override
+    public boolean isLockTimeout(SqlFailure failure) {
+        return failure.state().equals(LOCK_NOT_AVAILABLE);
+    }
+
+    @Override
+    public boolean truncate(TableInfo table) {
+        // After a TRUNCATE without FREEZE, an older snapshot sees an empty table. An empty COPY finds out whether
+        // FREEZE is allowed, which depends on rights, partitions, open cursors and pending triggers.
+        return catalog.isPlainTable(table.id())
+                && canCopy(table.id())
+                && attempt(() -> {
+                            session.update("truncate table " + quote(table.id()));
+                            Sql.get(() -> driver().getCopyAPI()
+                                    .copyIn("copy " + quote(table.id()) + " from stdin (freeze)")
+                                    .endCopy());
+                        })
+                        .isEmpty();
+    }
+
+    @Override
+    public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
+        if (!truncated && !canCopy(table)) {
+            return super.writer(table, columns, false);
+        }
+        CopyEncoder encoder =
+                BinaryCopyEncoder.supports(columns) ? new BinaryCopyEncoder(columns) : new TextCopyEncoder();
+        String copy = "copy " + quote(table) + " (" + statements.quoteAll(TableColumn.names(columns))
+                + ") from stdin (format " + encoder.format() + (truncated ? ", freeze)" : ")");
+        return new CopyWriter(session, driver(), copy, encoder, link.joined());
+    }
+
+    @Override
+    public void advanceIdentity(TableId table, TableColumn column) {
+        session.first(SEQUENCE_OF_COLUMN, row -> row.getString(1), quote(table), column.name(), column.defaultSql())
+                .ifPresent(sequence -> session.update(
+                        "select setval(?::regclass, loaded.top) from (select max(" + statements.quote(column.name())
+                                + ")::bigint as top from " + quote(table) + ") loaded, " + sequence
+                                + " counter where loaded.top >= counter.last_value",
+                        sequence));
+    }
+
+    private boolean canCopy(TableId table) {
+        return Sql.get(() -> link.connection().isWrapperFor(PGConnection.class)) && catalog.takesCopy(table);
+    }
+
+    private PGConnection driver() {
+        return Sql.get(() -> link.connection().unwrap(PGConnection.class));
+    }
+
+    private String quote(TableId table) {
+        return statements.quote(table);
+    }
+
+    private static final class PostgresStatements extends Statements {
+        PostgresStatements() {
+            super(SQLDialect.POSTGRES);
+        }
+
+        @Override
+        public Field<Object> exact(Field<Object> text) {
+            return DSL.field("({0}::text collate \"C\")", text);
+        }
+
+        @Override
+        public List<String> createStage(Stage stage, TableId target, List<String> indexed) {
+            // Hash joins need no index.
+            return super.createStage(stage, target, List.of());
+        }
+
+        @Override
+        public List<String> analyzeStage(Stage stage) {
+            return List.of("analyze " + quote(stage.id()));
+        }
+
+        @Override
+        protected boolean overridesSystemValues() {
+            return true;
+        }
+    }
+}

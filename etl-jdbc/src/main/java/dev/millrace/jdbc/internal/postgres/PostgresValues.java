@@ -1,0 +1,48 @@
+package dev.millrace.jdbc.internal.postgres;
+
+import dev.millrace.Type;
+import dev.millrace.jdbc.internal.dialect.Values;
+import dev.millrace.spi.Vector;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Where the driver's JDBC types say less than PostgreSQL's own. */
+final class PostgresValues extends Values {
+    @Override
+    public void bindArgument(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
+        if (value instanceof UUID) {
+            statement.setObject(index, value);
+        } else {
+            super.bindArgument(statement, index, value);
+        }
+    }
+
+    @Override
+    public void bindCell(PreparedStatement statement, int index, Vector vector, int row) throws SQLException {
+        if (vector.type() == Type.TEXT && !vector.isNull(row)) {
+            // Sent without a type, text is parsed as whatever its column is.
+            statement.setObject(index, vector.getString(row), Types.OTHER);
+        } else {
+            super.bindCell(statement, index, vector, row);
+        }
+    }
+
+    @Override
+    protected void bindJson(PreparedStatement statement, int index, String json) throws SQLException {
+        statement.setObject(index, json, Types.OTHER);
+    }
+
+    @Override
+    public Type typeOf(ResultSetMetaData result, int column) throws SQLException {
+        return switch (result.getColumnTypeName(column)) {
+            case "bool" -> Type.BOOLEAN;
+            case "timestamptz" -> Type.INSTANT;
+            case "timetz", "money" -> Type.TEXT;
+            default -> super.typeOf(result, column);
+        };
+    }
+}

@@ -1,0 +1,63 @@
+package dev.millrace.jdbc.internal.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.Type;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Vector;
+import java.util.HexFormat;
+import java.util.Objects;
+
+/** COPY's text format, for a table with a type whose binary form we do not know. */
+final class TextCopyEncoder implements CopyEncoder {
+    private static final byte[] NULL = {'\\', 'N'};
+
+    @Override
+    public String format() {
+        return "text";
+    }
+
+    @Override
+    public void encode(Batch batch, CopyBuffer out) {
+        for (int row = 0; row < batch.size(); row++) {
+            for (int column = 0; column < batch.width(); column++) {
+                cell(batch.column(column), row, out);
+                out.makeRoom(1);
+                out.putByte(column == batch.width() - 1 ? '\n' : '\t');
+            }
+        }
+    }
+
+    private static void cell(Vector values, int row, CopyBuffer out) {
+        if (values.isNull(row)) {
+            out.makeRoom(NULL.length);
+            out.put(NULL, 0, NULL.length);
+        } else if (values.type() == Type.TEXT || values.type() == Type.JSON) {
+            escape(values.bytes(), values.start(row), values.end(row), out);
+        } else {
+            String text = values.type() == Type.BYTES
+                    ? "\\x" + HexFormat.of().formatHex(values.bytes(), values.start(row), values.end(row))
+                    : PlainText.of(Objects.requireNonNull(values.get(row)));
+            byte[] bytes = text.getBytes(UTF_8);
+            escape(bytes, 0, bytes.length, out);
+        }
+    }
+
+    private static void escape(byte[] bytes, int start, int end, CopyBuffer out) {
+        out.makeRoom(Math.multiplyExact(2, end - start));
+        for (int at = start; at < end; at++) {
+            int escaped = switch (bytes[at]) {
+                case '\\' -> '\\';
+                case '\n' -> 'n';
+                case '\r' -> 'r';
+                case '\t' -> 't';
+                default -> 0;
+            };
+            if (escaped != 0) {
+                out.putByte('\\');
+            }
+            out.putByte(escaped != 0 ? escaped : bytes[at]);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.jdbc.internal.query;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.value.BadValueException;
+import dev.millrace.jdbc.internal.connect.Turn;
+import dev.millrace.jdbc.internal.dialect.ColumnReader;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchBuilder;
+import dev.millrace.spi.BatchStream;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A running query. It gives its connection back after the last row, or when it is closed. */
+final class Cursor implements BatchStream, AutoCloseable {
+    /** Nothing is known of the rows' width yet. Later fetches are as large as a batch. */
+    private static final int FIRST_FETCH = 8;
+
+    private final Turn turn;
+    private final Session session;
+    private final List<String> names = new ArrayList<>();
+    private final List<ColumnReader> readers = new ArrayList<>();
+    private @Nullable Statement statement;
+    private @Nullable ResultSet result;
+    private boolean exhausted;
+    private long rows;
+
+    Cursor(Turn turn) {
+        this.turn = turn;
+        this.session = turn.dialect().session();
+    }
+
+    void open(String sql, @Nullable Object[] arguments) {
+        result = failing(() -> {
+            // PostgreSQL streams only inside a transaction.
+            turn.transaction().begin(false);
+            Statement opened = session.open(sql, arguments);
+            statement = opened;
+            opened.setFetchSize(FIRST_FETCH);
+            ColumnReader.Factory factory = turn.dialect().prepareQuery(opened, sql);
+            return session.call(opened, () -> {
+                ResultSet found = Session.query(opened, sql);
+                ResultSetMetaData columns = found.getMetaData();
+                for (int column = 1; column <= columns.getColumnCount(); column++) {
+                    names.add(columns.getColumnLabel(column));
+                    readers.add(factory.readerFor(columns, column));
+                }
+                return found;
+            });
+        });
+    }
+
+    Schema schema() {
+        return schemaOf(ColumnReader::type);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        Statement running = statement;
+        ResultSet from = result;
+        if (running == null || from == null) {
+            return null;
+        }
+        Batch batch = failing(() -> session.call(running, () -> read(from)));
+        if (exhausted) {
+            release();
+            turn.succeed("Nothing was changed.");
+        }
+        return batch.size() == 0 ? null : batch;
+    }
+
+    Batch finish(Batch stored, Demand demand) {
+        @Nullable Vector[] columns = new Vector[readers.size()];
+        for (int column = 0; column < columns.length; column++) {
+            columns[column] = demand.needs(column) ? readers.get(column).finish(stored.column(column)) : null;
+        }
+        return stored.withColumns(columns);
+    }
+
+    @Override
+    public void close() {
+        release();
+        turn.abandon();
+    }
+
+    private Batch read(ResultSet from) throws SQLException {
+        BatchBuilder batch = new BatchBuilder(schemaOf(ColumnReader::storedType));
+        while (!exhausted && !batch.isFull() && !session.isCancelling()) {
+            exhausted = !from.next();
+            if (!exhausted) {
+                rows++;
+                for (int column = 0; column < readers.size(); column++) {
+                    readCell(from, column, batch.column(column));
+                }
+                batch.endRow("query", rows);
+            }
+        }
+        if (!exhausted && from.getFetchSize() > 0) {
+            from.setFetchSize(Math.max(1, batch.size()));
+        }
+        return batch.build();
+    }
+
+    private void readCell(ResultSet from, int column, VectorBuilder into) throws SQLException {
+        try {
+            readers.get(column).read(from, into);
+        } catch (BadValueException e) {
+            throw new EtlException("Row " + rows + " of the query, column " + Messages.quote(names.get(column)) + ": "
+                    + Messages.sentence(e.reason()) + " Cast the column in the query.");
+        }
+    }
+
+    private Schema schemaOf(Function<ColumnReader, Type> type) {
+        return Schema.of(IntStream.range(0, names.size())
+                .mapToObj(column -> Column.of(names.get(column), type.apply(readers.get(column))))
+                .toList());
+    }
+
+    private <T> T failing(Sql.Work<T> work) {
+        try {
+            return turn.explaining(() -> Sql.get(work));
+        } catch (RuntimeException e) {
+            release();
+            turn.fail();
+            throw e;
+        }
+    }
+
+    private void release() {
+        Statement running = statement;
+        ResultSet open = result;
+        statement = null;
+        result = null;
+        if (running != null) {
+            if (open != null && !exhausted) {
+                // MariaDB's and MySQL's drivers would read the rest of the result first.
+                Dialect.quietly(running::cancel);
+            }
+            Dialect.quietly(running::close);
+        }
+    }
+}

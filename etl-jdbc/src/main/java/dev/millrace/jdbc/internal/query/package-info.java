@@ -1,0 +1,5 @@
+/** A query as a source. */
+@NullMarked
+package dev.millrace.jdbc.internal.query;
+
+import org.jspecify.annotations.NullMarked;

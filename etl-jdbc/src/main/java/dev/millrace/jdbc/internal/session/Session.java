@@ -1,0 +1,167 @@
+package dev.millrace.jdbc.internal.session;
+
+import dev.millrace.EtlException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One use of a connection. Statements are made on the calling thread, to which a framework may have bound the
+ * connection, and run on a thread of the session's own. Every method throws {@link SqlFailure}.
+ */
+public final class Session implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+    private final Connection connection;
+    private final Sql.Binder binder;
+    private final StatementThread thread;
+    private final Deque<Sql.Action> restorers = new ArrayDeque<>();
+
+    /** Work that is under way. Nothing else may use the connection until it has been awaited or cancelled. */
+    public interface Pending<T> {
+        T await();
+
+        /** Returns once the work has stopped. */
+        void cancel();
+    }
+
+    public Session(Link link, Sql.Binder binder) {
+        this.connection = link.connection();
+        this.binder = binder;
+        this.thread = new StatementThread(link);
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public static void checkInterrupt() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw StatementThread.interrupted();
+        }
+    }
+
+    /** Runs a statement and returns how many rows it changed. Without arguments, a question mark is no parameter. */
+    public long update(String sql, @Nullable Object... arguments) {
+        try (Statement statement = open(sql, arguments)) {
+            return call(statement, () -> execute(statement, sql) ? 0 : Math.max(0L, statement.getLargeUpdateCount()));
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    /** Runs a query whose result is small. */
+    public <T> List<T> list(String sql, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
+        try (Statement statement = open(sql, arguments)) {
+            return call(statement, () -> map(query(statement, sql), mapper));
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    /** Returns the first row of a query. */
+    public <T> Optional<T> first(String sql, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
+        return list(sql, 1, mapper, arguments).stream().findFirst();
+    }
+
+    /** Returns the first rows of a query. */
+    public <T> List<T> list(String sql, int mostRows, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
+        try (Statement statement = open(sql, arguments)) {
+            statement.setMaxRows(mostRows);
+            return call(statement, () -> map(query(statement, sql), mapper));
+        } catch (SQLException e) {
+            throw new SqlFailure(e);
+        }
+    }
+
+    /** Runs a query of one number; null counts as 0. */
+    public long number(String sql, @Nullable Object... arguments) {
+        return list(sql, row -> row.getLong(1), arguments).get(0);
+    }
+
+    /** Makes a statement with its arguments bound, for {@link #query}. */
+    public Statement open(String sql, @Nullable Object... arguments) throws SQLException {
+        checkInterrupt();
+        LOG.debug("{}", sql);
+        if (arguments.length == 0) {
+            return connection.createStatement();
+        }
+        PreparedStatement statement = connection.prepareStatement(sql);
+        try {
+            for (int index = 0; index < arguments.length; index++) {
+                binder.bind(statement, index + 1, arguments[index]);
+            }
+            return statement;
+        } catch (SQLException | RuntimeException e) {
+            statement.close();
+            throw e instanceof IndexOutOfBoundsException
+                    ? new SQLException("The statement has fewer parameters than arguments", e)
+                    : e instanceof SQLException failure ? failure : new SQLException(e.getMessage(), e);
+        }
+    }
+
+    public static ResultSet query(Statement opened, String sql) throws SQLException {
+        return opened instanceof PreparedStatement prepared ? prepared.executeQuery() : opened.executeQuery(sql);
+    }
+
+    /** Reads and closes a result. */
+    public static <T> List<T> map(ResultSet result, Sql.RowMapper<T> mapper) throws SQLException {
+        try (result) {
+            List<T> rows = new ArrayList<>();
+            while (result.next()) {
+                rows.add(mapper.map(result));
+            }
+            return rows;
+        }
+    }
+
+    /** Does work that may block in a statement. */
+    public <T> T call(Statement statement, Sql.Work<T> work) {
+        return start(statement::cancel, work).await();
+    }
+
+    /** Starts work that may block, and that {@code cancel} stops. */
+    public <T> Pending<T> start(Sql.Action cancel, Sql.Work<T> work) {
+        checkInterrupt();
+        return thread.start(cancel, work);
+    }
+
+    /** Tells a statement that waits in our own code whether to give up. */
+    public boolean isCancelling() {
+        return thread.isCancelling();
+    }
+
+    /** Registers how to undo a change to the connection. Later ones run first. */
+    public void onClose(Sql.Action restorer) {
+        restorers.push(restorer);
+    }
+
+    /** Puts the connection back as it was, and leaves it open. */
+    @Override
+    public void close() {
+        Sql.despiteInterrupt(() -> {
+            while (!restorers.isEmpty()) {
+                try {
+                    restorers.pop().run();
+                } catch (SQLException | EtlException e) {
+                    LOG.debug("Could not restore a setting of a connection that seems broken", e);
+                }
+            }
+            thread.close();
+        });
+    }
+
+    private static boolean execute(Statement opened, String sql) throws SQLException {
+        return opened instanceof PreparedStatement prepared ? prepared.execute() : opened.execute(sql);
+    }
+}

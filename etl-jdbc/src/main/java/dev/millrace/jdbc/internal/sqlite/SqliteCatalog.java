@@ -1,0 +1,118 @@
+package dev.millrace.jdbc.internal.sqlite;
+
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.session.Session;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite's pragmas. A schema is {@code main}, {@code temp} or an attached file. */
+final class SqliteCatalog extends Catalog {
+    /** In the order in which SQLite resolves a bare name. */
+    private static final String TABLES = """
+            select t.schema, t.name from pragma_table_list t join pragma_database_list d on d.name = t.schema
+            where t.schema = coalesce(?, t.schema) order by d.name <> 'temp', d.seq""";
+
+    /** A lone INTEGER key with no index of its own is the row id. */
+    private static final String COLUMNS = """
+            select name, type, not "notnull" and pk = 0, hidden > 1,
+                pk > 0 and not exists (select 1 from pragma_index_list(?1, ?2) where origin = 'pk'), dflt_value
+            from pragma_table_xinfo(?1, ?2) where hidden <> 1 order by cid""";
+
+    private static final String KEYS = """
+            select '', name, 1, pk from pragma_table_info(?1, ?2) where pk > 0
+            union all
+            select i.name, c.name, 0, c.seqno from pragma_index_list(?1, ?2) i, pragma_index_info(i.name, ?2) c
+            where i."unique" and not i.partial
+            order by 1, 4""";
+
+    /** A key that names no parent column means the primary key. */
+    private static final String REFERENCES = """
+            select t.schema, t.name, f.id, f."from", p.name
+            from pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) f, pragma_table_info(?1, ?2) p
+            where t.schema = ?2 and t.type = 'table' and f."table" = ?1 collate nocase
+                and coalesce(p.name = f."to" collate nocase, p.pk = f.seq + 1)
+            order by t.name, f.id, f.seq""";
+
+    private static final Pattern LOOSE_COLLATION = Pattern.compile("(?i)\\bcollate\\W+(?!binary\\b)\\w");
+
+    SqliteCatalog(Session session) {
+        super(session);
+    }
+
+    @Override
+    public String currentSchema() {
+        return "main";
+    }
+
+    @Override
+    public List<String> schemas(@Nullable String catalog) {
+        return session.list("select name from pragma_database_list", row -> row.getString(1));
+    }
+
+    @Override
+    public List<TableId> tables(@Nullable String catalog, @Nullable String schema) {
+        return session.list(TABLES, row -> new TableId(catalog, row.getString(1), row.getString(2)), schema);
+    }
+
+    @Override
+    protected List<TableColumn> columns(TableId table) {
+        // No pragma gives a column's collation.
+        String schema = '"' + String.valueOf(table.schema()).replace("\"", "\"\"") + '"';
+        boolean loose = session
+                .list(
+                        "select sql from " + schema + ".sqlite_master where name = ?",
+                        row -> row.getString(1),
+                        table.name())
+                .stream()
+                .anyMatch(sql -> sql != null && LOOSE_COLLATION.matcher(sql).find());
+        return session.list(
+                COLUMNS,
+                row -> new TableColumn(
+                        row.getString(1),
+                        SqliteTypes.parse(row.getString(2)).looseIf(loose),
+                        row.getBoolean(3),
+                        row.getBoolean(4)
+                                ? TableColumn.Generation.COMPUTED
+                                : row.getBoolean(5) ? TableColumn.Generation.IDENTITY : TableColumn.Generation.NONE,
+                        row.getString(6)),
+                table.name(),
+                table.schema());
+    }
+
+    @Override
+    protected List<KeyPart> keyParts(TableId table) {
+        return session.list(KEYS, KeyPart::read, table.name(), table.schema());
+    }
+
+    @Override
+    protected List<ReferencePart> referenceParts(TableInfo parent) {
+        TableId id = parent.id();
+        return session.list(REFERENCES, row -> ReferencePart.read(id, row), id.name(), id.schema());
+    }
+
+    @Override
+    public ColumnType typeFor(TypeRequest request, int keyColumns) {
+        return SqliteTypes.typeFor(request);
+    }
+
+    @Override
+    public int mostColumns() {
+        return 2000;
+    }
+
+    @Override
+    public String truncate(String name) {
+        return name;
+    }
+
+    @Override
+    public boolean needsDecimalSizes() {
+        return false;
+    }
+}

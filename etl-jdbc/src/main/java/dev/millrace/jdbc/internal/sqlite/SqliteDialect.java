@@ -1,0 +1,165 @@
+package dev.millrace.jdbc.internal.sqlite;
+
+import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.ColumnReader;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import dev.millrace.jdbc.internal.session.Link;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+import org.sqlite.BusyHandler;
+import org.sqlite.SQLiteConnection;
+
+/** SQLite: one writer at a time, DDL rolls back, and rows go by prepared inserts of many rows. */
+public final class SqliteDialect extends Dialect {
+    private static final int BUSY = 5;
+    private static final int LOCKED = 6;
+    private static final int CONSTRAINT = 19;
+    private static final int MISMATCH = 20;
+    /** A statement's start-up is shared among its rows; past a few hundred parameters nothing more is gained. */
+    private static final int PARAMETERS_AT_ONCE = 512;
+
+    private final Catalog catalog = new SqliteCatalog(session);
+    private final Statements statements = new SqliteStatements();
+
+    public SqliteDialect(Link link) {
+        super(link, new SqliteValues());
+    }
+
+    @Override
+    public String name() {
+        return "SQLite";
+    }
+
+    @Override
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public Statements statements() {
+        return statements;
+    }
+
+    @Override
+    public void configure() {
+        long busyTimeout = session.number("pragma busy_timeout");
+        Connection driver = Sql.get(() -> link.connection().unwrap(SQLiteConnection.class));
+        Sql.run(() -> BusyHandler.setHandler(driver, new LockWait()));
+        session.onClose(() -> {
+            BusyHandler.clearHandler(driver);
+            session.update("pragma busy_timeout = " + busyTimeout);
+        });
+        // Inside a transaction the setting cannot change.
+        if (!link.joined() && session.number("pragma foreign_keys") == 0) {
+            session.update("pragma foreign_keys = on");
+            session.onClose(() -> session.update("pragma foreign_keys = off"));
+        }
+    }
+
+    @Override
+    public void begin(boolean forWriting) {
+        leaveAutoCommit();
+        // SQLite rolls back by itself after some errors, and the driver then fails for want of a transaction.
+        session.onClose(() -> quietly(() -> session.update("begin")));
+        if (forWriting) {
+            // A transaction that has read cannot wait for the write lock, so it takes the lock first.
+            session.update("commit");
+            session.update("begin immediate");
+        }
+    }
+
+    @Override
+    public void lock(TableId table) {
+        // The transaction holds the whole file.
+    }
+
+    @Override
+    public boolean isLockTimeout(SqlFailure failure) {
+        return failure.sql().getErrorCode() == BUSY || failure.sql().getErrorCode() == LOCKED;
+    }
+
+    @Override
+    public boolean isAboutData(SqlFailure failure) {
+        return failure.sql().getErrorCode() == CONSTRAINT || failure.sql().getErrorCode() == MISMATCH;
+    }
+
+    /** The types are known only at the end, and an open reader would keep every writer from committing. */
+    @Override
+    public boolean spoolsQueries() {
+        return true;
+    }
+
+    @Override
+    public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
+        return new InsertWriter(this, table, columns, Integer.highestOneBit(PARAMETERS_AT_ONCE / columns.size()));
+    }
+
+    @Override
+    public ColumnReader.Factory prepareQuery(Statement statement, String sql) {
+        return SqliteColumnReader::new;
+    }
+
+    /** SQLite's own wait cannot be interrupted. */
+    private final class LockWait extends BusyHandler {
+        private static final long PAUSE_MILLIS = 10;
+
+        private long deadline;
+        /** A load goes on when it cannot spill its cache, and would wait anew in every statement. */
+        private boolean gaveUp;
+
+        @Override
+        protected int callback(int earlierCalls) throws SQLException {
+            if (earlierCalls == 0) {
+                deadline = System.nanoTime() + link.lockTimeout().toNanos();
+            }
+            gaveUp |= System.nanoTime() - deadline > 0;
+            if (gaveUp || session.isCancelling()) {
+                return 0;
+            }
+            try {
+                Thread.sleep(PAUSE_MILLIS);
+                return 1;
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return 0;
+            }
+        }
+    }
+
+    private static final class SqliteStatements extends Statements {
+        /** jOOQ's own SQLite dialect leaves names unquoted unless it knows them as keywords, and it misses some. */
+        SqliteStatements() {
+            super(SQLDialect.POSTGRES);
+        }
+
+        @Override
+        public Field<Object> defaultOf(TableColumn column) {
+            // An update has no DEFAULT keyword here. The line break ends a comment that the expression may hold.
+            return DSL.field("(" + Objects.requireNonNullElse(column.defaultSql(), "null") + "\n)");
+        }
+
+        @Override
+        public Field<Object> exact(Field<Object> text) {
+            return DSL.field("({0} collate binary)", text);
+        }
+
+        @Override
+        protected String parentOf(ForeignKey key) {
+            return quote(key.parent().name());
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.millrace.jdbc.contract;
+
+import dev.millrace.jdbc.testing.Server;
+import org.junit.jupiter.api.Nested;
+
+/** What holds on every database. A dialect's test extends this, and adds what is its own. */
+public abstract class DialectContract {
+    private final Server kind;
+
+    protected DialectContract(Server kind) {
+        this.kind = kind;
+    }
+
+    @Nested
+    class CreatedTables extends CreatedTablesContract {
+        CreatedTables() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class ExistingTables extends ExistingTablesContract {
+        ExistingTables() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Replacing extends ReplaceContract {
+        Replacing() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Upserting extends UpsertContract {
+        Upserting() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Lookups extends LookupContract {
+        Lookups() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Transactions extends TransactionContract {
+        Transactions() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Connections extends ConnectionContract {
+        Connections() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class Queries extends QueryContract {
+        Queries() {
+            super(kind);
+        }
+    }
+}

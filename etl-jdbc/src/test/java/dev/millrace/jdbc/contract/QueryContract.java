@@ -1,0 +1,68 @@
+package dev.millrace.jdbc.contract;
+
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Column;
+import dev.millrace.Pipeline;
+import dev.millrace.RecordIterator;
+import dev.millrace.Type;
+import dev.millrace.jdbc.testing.Server;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class QueryContract extends OnDatabase {
+    QueryContract(Server server) {
+        super(server);
+    }
+
+    @Test
+    void argumentsAreBoundAsValues() {
+        rows("n,word,price", 1, "it's", decimal("1.50"), 2, "other", decimal("2.5"))
+                .load(db.table("t").append());
+
+        assertThat(db.execute("update t set word = ? where price > ?", null, decimal("2.25")))
+                .isEqualTo(1);
+
+        assertThat(Pipeline.from(db.query("select n from t where word = ? or word is null order by n", "it's"))
+                        .toList())
+                .extracting(row -> row.get("n"))
+                .containsExactly(1L, 2L);
+    }
+
+    @Test
+    void anEmptyResultHasItsColumns() {
+        sql.run("create table t (n integer, d date)");
+
+        assertThat(Pipeline.from(db.query("select * from t")).schema().columns())
+                .extracting(Column::type)
+                .containsExactly(Type.INTEGER, Type.DATE);
+    }
+
+    @Test
+    void aTableCanBeReplacedByAQueryOfItself() {
+        numbered("n", 10_000, List::of).load(db.table("t").append());
+
+        Pipeline.from(db.query("select n * 2 as n from t")).load(db.table("t").replace());
+
+        assertThat(sql.rows("select count(*), max(n) from t")).containsExactly("10000|20000");
+    }
+
+    @Test
+    void aQueryThatIsClosedEarlyLetsGoOfItsTable() {
+        numbered("n", 20_000, List::of).load(db.table("t").append());
+
+        try (RecordIterator records = db.query("select n from t order by n").records()) {
+            assertThat(records.next().get("n")).isEqualTo(1L);
+        }
+
+        db.lockTimeout(Duration.ofSeconds(5)).execute("drop table t");
+        assertThat(sql.tables()).isEmpty();
+    }
+
+    @Test
+    void anErrorIsTheDatabasesOwn() {
+        assertFails(() -> Pipeline.from(db.query("select * from nowhere")).toList(), "The query failed", "nowhere");
+    }
+}

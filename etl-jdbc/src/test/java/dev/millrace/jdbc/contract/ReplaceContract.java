@@ -1,0 +1,229 @@
+package dev.millrace.jdbc.contract;
+
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Pipeline;
+import dev.millrace.Transforms;
+import dev.millrace.jdbc.testing.Server;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+abstract class ReplaceContract extends OnDatabase {
+    ReplaceContract(Server server) {
+        super(server);
+    }
+
+    @Test
+    void keepsViewsAndIndexes() {
+        sql.run(
+                "create table t (n integer)",
+                "create unique index t_n on t (n)",
+                "create view v as select n from t",
+                "insert into t values (1)");
+
+        rows("n", 2, 3).load(db.table("t").replace());
+        rows("n", 2, 3).load(db.table("t").replace());
+
+        assertThat(sql.rows("select n from v order by n")).containsExactly("2", "3");
+        assertThatThrownBy(() -> sql.run("insert into t values (2)")).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aBadLastRowLeavesTheOldRowsAndNoOtherTable() {
+        sql.run("create table t (n integer primary key)", "insert into t values (-1)");
+
+        assertFails(
+                () -> numbered("n", 10_000, n -> List.of(n % 9999))
+                        .load(db.table("t").replace()),
+                "line 10000",
+                "Nothing was loaded");
+
+        assertThat(sql.rows("select n from t")).containsExactly("-1");
+        assertThat(sql.tables()).containsExactly("t");
+    }
+
+    @Test
+    void noRowsEmptyTheTableOnlyOnRequest() {
+        sql.run("create table t (n integer)", "insert into t values (1)");
+
+        assertFails(() -> noRows("n", 1).load(db.table("t").replace()), "allowEmpty()");
+        assertFails(() -> noRows("n", 1).load(db.table("t").replaceWhere("n = 1")), "allowEmpty()");
+        assertThat(sql.rows("select n from t")).containsExactly("1");
+
+        noRows("n", 1).load(db.table("t").replace().allowEmpty());
+        assertThat(sql.rows("select n from t")).isEmpty();
+    }
+
+    @Test
+    void aReaderSeesTheOldRowsDuringAnOnlineReplace() {
+        sql.run("create table t (n integer)", "insert into t values (0)");
+        List<String> seen = new ArrayList<>();
+
+        numbered("n", 10_000, List::of)
+                .transform(
+                        Transforms.filter(row -> row.getLong("n") != 9999 || seen.addAll(sql.rows("select n from t"))))
+                .load(db.table("t").replace().online());
+
+        assertThat(seen).containsExactly("0");
+    }
+
+    @Test
+    void twoReplacesAtOnceLeaveTheRowsOfOne() throws Exception {
+        sql.run("create table t (n integer)");
+        Runnable replace =
+                () -> numbered("n", 9000, List::of).load(db.table("t").replace().online());
+
+        atOnce(replace, replace, replace);
+
+        assertThat(sql.rows("select count(*) from t")).containsExactly("9000");
+    }
+
+    @Test
+    void aReferencedTableIsMergedAndNothingCascades() {
+        parentAndChild();
+
+        rows("id,name", 1, "uno", 4, "four").load(db.table("parent").replace());
+
+        assertThat(sql.rows("select * from parent order by id")).containsExactly("1|uno|new", "4|four|new");
+        assertThat(sql.rows("select * from child")).containsExactly("10|1");
+    }
+
+    @Test
+    void aReferencedRowCannotGo() {
+        parentAndChild();
+
+        assertFails(
+                () -> rows("id,name", 2, "dos").load(db.table("parent").replace()),
+                "id \"1\"",
+                "child still references",
+                "Nothing was loaded");
+
+        assertFails(
+                () -> rows("id,name", 1, "a", 1, "b").load(db.table("parent").replace()), "line 2", "more than once");
+
+        assertThat(sql.rows("select name from parent order by id")).containsExactly("one", "two");
+        assertThat(sql.rows("select * from child")).containsExactly("10|1");
+    }
+
+    @Test
+    void aReferencedTableCannotBeReplacedWithoutItsKey() {
+        sql.run(
+                "create table parent (id " + server.identity() + ", note varchar(9))",
+                "create table child (parent_id integer, foreign key (parent_id) references parent (id) on delete cascade)");
+        rows("note", "x").load(db.table("parent").replace());
+        sql.run("insert into child select id from parent");
+
+        assertFails(() -> rows("note", "y").load(db.table("parent").replace()), "rows of child reference it");
+
+        assertThat(sql.rows("select count(*) from child")).containsExactly("1");
+    }
+
+    @Test
+    void aParentAndItsChildAreReplacedTogether() {
+        parentAndChild();
+
+        db.transaction(tx -> {
+            rows("id,name", 3, "two").load(tx.table("parent").replace());
+            rows("id,parent_id", 30, 3).load(tx.table("child").replace());
+            tx.execute("insert into parent (id, name) values (5, 'later')");
+        });
+
+        assertThat(sql.rows("select id, name from parent order by id")).containsExactly("3|two", "5|later");
+        assertThat(sql.rows("select * from child")).containsExactly("30|3");
+    }
+
+    @Test
+    void aChildThatStillNeedsALeftoverRowFailsTheCommit() {
+        parentAndChild();
+
+        assertFails(
+                () -> db.transaction(tx -> {
+                    rows("id,name", 3, "three").load(tx.table("parent").replace());
+                    rows("id,parent_id", 30, 1).load(tx.table("child").replace());
+                }),
+                "still references",
+                "Nothing was changed");
+
+        assertThat(sql.rows("select * from child")).containsExactly("10|1");
+    }
+
+    @Test
+    void threeGenerationsAreReplacedTogether() {
+        parentAndChild();
+        sql.run(
+                "create table toy (child_id integer, foreign key (child_id) references child (id))",
+                "insert into toy values (10)");
+
+        db.transaction(tx -> {
+            rows("id,name", 3, "three").load(tx.table("parent").replace());
+            rows("id,parent_id", 30, 3).load(tx.table("child").replace());
+            rows("child_id", 30).load(tx.table("toy").replace());
+        });
+
+        assertThat(sql.rows("select p.id, c.id from parent p left join child c on c.parent_id = p.id"))
+                .containsExactly("3|30");
+    }
+
+    @Test
+    void aTableThatReferencesItselfIsReplaced() {
+        sql.run("create table staff (id integer primary key, boss integer, foreign key (boss) references staff (id))");
+        Pipeline staff = rows("id,boss", 1, null, 2, 1, 3, 2);
+
+        staff.load(db.table("staff").replace());
+        staff.load(db.table("staff").replace().online());
+
+        assertThat(sql.rows("select count(*) from staff")).containsExactly("3");
+    }
+
+    @Test
+    void replaceWhereReloadsOneSlice() {
+        LocalDate first = LocalDate.of(2024, 1, 1);
+        LocalDate second = first.plusDays(1);
+        rows("sold,n", first, 1).load(db.table("sales").replaceWhere("sold = ?", first));
+        rows("sold,n", second, 2, second, 3).load(db.table("sales").replaceWhere("sold = ?", second));
+
+        rows("sold,n", second, 4).load(db.table("sales").replaceWhere("sold = ? or 1 = 0 -- one day", second));
+
+        assertThat(sql.rows("select n from sales order by n")).containsExactly("1", "4");
+    }
+
+    @Test
+    void replaceWhereRefusesARowOutsideTheSlice() {
+        sql.run("create table t (part integer, n integer, region integer default 1)", "insert into t values (1, 1, 1)");
+
+        assertFails(
+                () -> rows("part,n", 1, 2, 2, 3).load(db.table("t").replaceWhere("part = ?", 1)),
+                "line 2",
+                "outside \"part = ?\"");
+        assertFails(
+                () -> rows("part,n", 1, 2, null, 3).load(db.table("t").replaceWhere("part = 1")), "line 2", "outside");
+        assertFails(() -> rows("part,n", 1, 2).load(db.table("t").replaceWhere("region = 2")), "1 of the 1 new rows");
+
+        assertThat(sql.rows("select n from t")).containsExactly("1");
+    }
+
+    @Test
+    void replaceWhereOnAReferencedTableLeavesTheRestAlone() {
+        parentAndChild();
+
+        rows("id,name", 1, "uno").load(db.table("parent").replaceWhere("id < ?", 2));
+        assertFails(
+                () -> rows("id,name", 2, "uno").load(db.table("parent").replaceWhere("name = 'uno'")),
+                "must leave alone");
+
+        assertThat(sql.rows("select * from parent order by id")).containsExactly("1|uno|new", "2|two|old");
+        assertThat(sql.rows("select * from child")).containsExactly("10|1");
+    }
+
+    private void parentAndChild() {
+        sql.run(
+                "create table parent (id integer primary key, name varchar(9) unique, note varchar(9) default 'new')",
+                "create table child (id integer primary key, parent_id integer, foreign key (parent_id) references parent (id) on delete cascade)",
+                "insert into parent values (1, 'one', 'old'), (2, 'two', 'old')",
+                "insert into child values (10, 1)");
+    }
+}

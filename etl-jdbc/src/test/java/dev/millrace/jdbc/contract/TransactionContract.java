@@ -1,0 +1,201 @@
+package dev.millrace.jdbc.contract;
+
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Pipeline;
+import dev.millrace.Transforms;
+import dev.millrace.jdbc.Database;
+import dev.millrace.jdbc.Lookup;
+import dev.millrace.jdbc.testing.Server;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+abstract class TransactionContract extends OnDatabase {
+    TransactionContract(Server server) {
+        super(server);
+    }
+
+    @BeforeEach
+    void createTable() {
+        sql.run("create table t (n smallint primary key)", "insert into t values (0)");
+    }
+
+    @Test
+    void loadsCommitTogetherAndSeeEachOther() {
+        db.transaction(tx -> {
+            rows("n", 1, 2).load(tx.table("t").replace());
+            assertThat(tx.execute("update t set n = n + ? where n = 2", 1)).isEqualTo(1);
+            Pipeline.from(tx.query("select n, 'x' as kind from t"))
+                    .load(tx.table("copy").upsert("n").lookup(Lookup.of("kind").in("kinds", "name")));
+            tx.transaction(inner -> rows("n,kind", 4, "y")
+                    .load(inner.table("other").append().lookup(Lookup.of("kind").in("kinds", "name"))));
+        });
+
+        assertThat(sql.rows("select n from copy union all select n from other order by 1"))
+                .containsExactly("1", "3", "4");
+        assertFails(() -> db.execute("insert into other values (5, 99)"), "The statement failed");
+    }
+
+    @Test
+    void anExceptionUndoesEverythingAndComesOutAsItIs() {
+        sql.run("create table numbered (id " + server.identity() + ", a integer)");
+        IllegalStateException mine = new IllegalStateException("mine");
+
+        assertThatThrownBy(() -> db.transaction(tx -> {
+                    rows("n", 1).load(tx.table("t").replace());
+                    rows("id,a", 5, 1).load(tx.table("numbered").append());
+                    rows("n,kind", 1, "a", 1, "b")
+                            .load(tx.table("fresh")
+                                    .upsert("n")
+                                    .lookup(Lookup.of("kind").in("kinds", "name")));
+                    rows("n", 2).load(tx.table("t").replaceWhere("n = 2"));
+                    throw mine;
+                }))
+                .isSameAs(mine);
+
+        assertThat(sql.rows("select n from t union all select id from numbered"))
+                .containsExactly("0");
+        assertThat(sql.tables()).containsExactly("numbered", "t");
+    }
+
+    @Test
+    void aFailedLoadDoomsTheTransactionEvenIfCaught() {
+        assertFails(
+                () -> db.transaction(tx -> {
+                    rows("n", 1).load(tx.table("t").append());
+                    assertFails(
+                            () -> rows("n", 1)
+                                    .transform(Transforms.select("missing"))
+                                    .load(tx.table("t").append()),
+                            "missing");
+                    assertFails(() -> tx.execute("delete from t"), "cannot go on");
+                }),
+                "the load into t failed",
+                "Nothing was changed");
+
+        assertThat(sql.rows("select n from t")).containsExactly("0");
+    }
+
+    @Test
+    void theOuterDatabaseIsRefusedInsideItsTransaction() {
+        assertFails(() -> db.transaction(tx -> rows("n", 1).load(db.table("t").append())), "outer Database");
+        assertFails(() -> db.transaction(tx -> db.execute("delete from t")), "outer Database");
+        assertFails(
+                () -> db.transaction(
+                        tx -> Pipeline.from(db.query("select n from t")).toList()),
+                "outer Database");
+    }
+
+    @Test
+    void aLambdaCannotUseTheLoadingConnection() {
+        assertFails(
+                () -> db.transaction(tx -> rows("n", 1)
+                        .transform(Transforms.filter(row -> tx.execute("delete from t") > 0))
+                        .load(tx.table("t").append())),
+                "connection is busy");
+    }
+
+    @Test
+    void aLambdaThatWaitsForItsOwnLoadIsToldSo() {
+        Pipeline input = numbered("n", 9000, List::of)
+                .transform(Transforms.filter(row -> row.getLong("n") != 8000
+                        || db.lockTimeout(Duration.ofSeconds(3)).execute("delete from t") > 0));
+
+        assertFails(() -> input.load(db.table("t").replace()), "own load may hold that lock");
+    }
+
+    @Test
+    void theTransactionsDatabaseCannotBeKept() {
+        AtomicReference<Database> kept = new AtomicReference<>();
+        db.transaction(kept::set);
+
+        assertFails(() -> kept.get().execute("delete from t"), "has ended");
+    }
+
+    @Test
+    void aStatementThatWouldCommitIsRefused() {
+        for (String statement : server.ddlCommits()
+                ? List.of("commit", "/* a */ -- b\n CREATE table x (n int)", "truncate table t")
+                : List.of("commit")) {
+            assertFails(
+                    () -> db.transaction(tx -> {
+                        tx.execute("delete from t");
+                        tx.execute(statement);
+                    }),
+                    "would end the transaction");
+        }
+
+        assertThat(sql.rows("select n from t")).containsExactly("0");
+    }
+
+    @Test
+    void rejectsMayGoToTheSameDatabase() {
+        rows("n", 1, 99_999)
+                .rejects(db.table("bad").replace(), 5)
+                .load(db.table("t").replace());
+        assertThat(sql.rows("select n, line from t, bad")).containsExactly("1|2");
+
+        try (Database again = Database.connect(sql.url())) {
+            rows("n", 2)
+                    .rejects(again.table("bad").replace(), 5)
+                    .load(db.table("t").replace());
+        }
+        assertThat(sql.rows("select count(*) from bad")).containsExactly("0");
+    }
+
+    @Test
+    void rejectsOutliveAFailedLoad() {
+        assertFails(
+                () -> rows("n", 1, 99_998, 99_999)
+                        .rejects(db.table("bad").append(), 1)
+                        .load(db.table("t").replace()),
+                "more bad rows");
+
+        assertThat(sql.rows("select n, line from t, bad order by line")).containsExactly("0|2", "0|3");
+    }
+
+    @Test
+    void rejectsOutliveARolledBackTransaction() {
+        assertFails(
+                () -> db.transaction(tx -> {
+                    rows("n", 99_999, 1)
+                            .rejects(tx.table("bad").append(), 5)
+                            .load(tx.table("t").append());
+                    assertThat(Pipeline.from(tx.query("select line from bad")).toList())
+                            .hasSize(1);
+                    rows("n", 2, 99_999)
+                            .rejects(db.table("bad").append(), 0)
+                            .load(tx.table("t").append());
+                }),
+                "more bad rows");
+
+        assertThat(sql.rows("select n, line from t, bad order by line")).containsExactly("0|1", "0|2");
+    }
+
+    @Test
+    void rejectsAreWrittenOnceInACommittedTransaction() {
+        db.transaction(tx -> rows("n", 99_999, 1)
+                .rejects(db.table("bad").append(), 5)
+                .load(tx.table("t").replace()));
+
+        assertThat(sql.rows("select n, line from t, bad")).containsExactly("1|1");
+    }
+
+    @Test
+    void rejectsThatCannotBeWrittenKeepTheLoadFromCommitting() {
+        sql.run("create table bad (other integer)");
+
+        assertFails(
+                () -> rows("n", 1)
+                        .rejects(db.table("bad").append(), 5)
+                        .load(db.table("t").replace()),
+                "rejects could not be written");
+
+        assertThat(sql.rows("select n from t")).containsExactly("0");
+    }
+}

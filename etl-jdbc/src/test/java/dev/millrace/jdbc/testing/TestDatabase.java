@@ -1,0 +1,143 @@
+package dev.millrace.jdbc.testing;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.UUID;
+
+/** One test's own database or schema, as plain JDBC sees it on a connection of its own. Closing it drops it. */
+public final class TestDatabase implements AutoCloseable {
+    private final Server server;
+    private final String url;
+    private final String schema;
+    private final Runnable drop;
+    private final Connection observer;
+    private final List<String> cleanUp = new ArrayList<>();
+
+    TestDatabase(Server server, String url, String schema, Runnable drop) {
+        this.server = server;
+        this.url = url;
+        this.schema = schema;
+        this.drop = drop;
+        this.observer = connect();
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** Returns a URL, with user and password, under which bare table names are this test's own. */
+    public String url() {
+        return url;
+    }
+
+    public String schema() {
+        return schema;
+    }
+
+    public Connection connect() {
+        try {
+            return DriverManager.getConnection(url);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public void run(String... statements) {
+        run(observer, statements);
+    }
+
+    /** Returns each row as its values joined by {@code |}, decimals without trailing zeros. */
+    public List<String> rows(String query) {
+        try (Statement statement = observer.createStatement();
+                ResultSet result = statement.executeQuery(query)) {
+            List<String> rows = new ArrayList<>();
+            while (result.next()) {
+                StringJoiner row = new StringJoiner("|");
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    row.add(
+                            result.getObject(column) instanceof BigDecimal number
+                                    ? number.stripTrailingZeros().toPlainString()
+                                    : result.getString(column));
+                }
+                rows.add(row.toString());
+            }
+            return rows;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Returns the names of the tables, in lower case. */
+    public List<String> tables() {
+        String query = server == Server.SQLITE
+                ? "select name from sqlite_master where type = 'table'"
+                : "select table_name from information_schema.tables where table_type = 'BASE TABLE' and lower(table_schema) = '"
+                        + schema + "'";
+        return rows(query).stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .sorted()
+                .toList();
+    }
+
+    /** Makes a user who may select, insert, update and delete in one table, and returns its URL. */
+    public String urlOfUserWhoMayOnlyChangeRows(String table) {
+        String user = "user_" + UUID.randomUUID().toString().substring(0, 8);
+        String password = UUID.randomUUID().toString();
+        String grant = "grant select, insert, update, delete on " + table + " to " + user;
+        switch (server) {
+            case SQLITE -> throw new UnsupportedOperationException("SQLite has no users");
+            case H2 -> {
+                run("create user " + user + " password '" + password + "'", grant);
+                return url + ";USER=" + user + ";PASSWORD=" + password;
+            }
+            case POSTGRES -> {
+                run(
+                        "create user " + user + " password '" + password + "'",
+                        "grant usage on schema " + schema + " to " + user,
+                        grant);
+                cleanUp.add("drop owned by " + user);
+            }
+            case MARIADB, MYSQL -> run("create user " + user + " identified by '" + password + "'", grant);
+        }
+        cleanUp.add("drop user " + user);
+        return url.replaceAll("(?<=[?&])(user|password)=[^&]*&?", "") + (url.contains("?") ? "&" : "?") + "user=" + user
+                + "&password=" + password;
+    }
+
+    @Override
+    public void close() {
+        cleanUp.forEach(this::run);
+        try {
+            observer.close();
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        drop.run();
+    }
+
+    public static void run(Connection connection, String... statements) {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static void runOn(String url, String sql) {
+        try (Connection connection = DriverManager.getConnection(url)) {
+            run(connection, sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
