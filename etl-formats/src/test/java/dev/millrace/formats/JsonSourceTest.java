@@ -11,8 +11,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.Column;
 import dev.millrace.Pipeline;
 import dev.millrace.Record;
+import dev.millrace.Schema;
+import dev.millrace.Source;
+import dev.millrace.Type;
 import dev.millrace.internal.value.JsonReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -25,6 +29,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -120,6 +126,26 @@ class JsonSourceTest {
         assertThat(lines(json(String.join(end + end, objects)))).isEqualTo(odd);
         assertThat(lines(json("[" + String.join("," + end + end, objects) + "]")))
                 .isEqualTo(odd);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "oops\n"})
+    void aLargeFileReadsAsItsDeclaredFormDoesAndLeavesNothingBehind(String last) throws IOException {
+        String text = IntStream.range(0, 12_000)
+                .mapToObj(n ->
+                        "{'n':" + n + (n % 5000 == 0 ? ",'rare':[1]" : "") + ",'s':'" + "é".repeat(n % 140) + "'}\n")
+                .collect(Collectors.joining());
+        JsonSource source = json(text + last);
+        Path scratch = Files.createDirectory(folder.resolve("scratch"));
+        Function<Source, List<String>> read =
+                from -> Pipeline.from(from).temporaryFolder(scratch).rejects(schema -> row -> {}, 1).toList().stream()
+                        .map(row -> row.origin() + " " + row.toMap())
+                        .toList();
+        Schema declared =
+                Schema.of(Column.of("n", Type.INTEGER), Column.of("rare", Type.JSON), Column.of("s", Type.TEXT));
+        assertThat(read.apply(source)).hasSize(12_000).isEqualTo(read.apply(source.schema(declared)));
+        assertThat(rejects(source)).hasSize((int) last.lines().count());
+        assertThat(scratch).isEmptyDirectory();
     }
 
     @Test

@@ -31,6 +31,11 @@ record SheetFile(Book.Sheet sheet, Header columns, List<String> notes, ReadOptio
     }
 
     @Override
+    public boolean isCostlyToParse() {
+        return true;
+    }
+
+    @Override
     public Map<String, String> reading() {
         return Map.of("sheet", sheet.name());
     }

@@ -23,6 +23,11 @@ record JsonFile(boolean lines, List<String> rowsAt, String charset, List<String>
     }
 
     @Override
+    public boolean isCostlyToParse() {
+        return true;
+    }
+
+    @Override
     public Map<String, String> reading() {
         Map<String, String> reading = new LinkedHashMap<>();
         reading.put("charset", charset);

@@ -24,9 +24,13 @@ final class JsonRows {
     /** About what it costs to remember a key of a nested object. */
     private static final int KEY_WEIGHT = 16;
 
+    private static final int REMEMBERED_KEYS = 128;
+
     private final String file;
     private final Limits limits;
     private final CellsBuilder cells;
+    private final @Nullable String[] latestKeys = new String[REMEMBERED_KEYS];
+    private final int[] latestPositions = new int[REMEMBERED_KEYS];
     private long line;
     private long size;
     private @Nullable String column;
@@ -51,8 +55,9 @@ final class JsonRows {
             fault = "a row must be a JSON object, but this is " + Messages.quote(faultyPart);
             return false;
         }
+        int place = 0;
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-            int position = cells.column(key);
+            int position = position(key, place++ % REMEMBERED_KEYS);
             JsonToken token = parser.nextToken();
             if (cells.has(position)) {
                 String value = compact(parser);
@@ -68,6 +73,15 @@ final class JsonRows {
     /** Rejects a row that was not sound, with its text if that is at hand, and otherwise with the part at fault. */
     void reject(@Nullable String text) {
         cells.rejectRow(column, Objects.requireNonNull(fault), text == null ? faultyPart : text);
+    }
+
+    /** Most rows have the keys of the row before, in the same order, and Jackson gives the same string for each. */
+    private int position(String key, int place) {
+        if (!key.equals(latestKeys[place])) {
+            latestPositions[place] = cells.column(key);
+            latestKeys[place] = key;
+        }
+        return latestPositions[place];
     }
 
     private void add(JsonParser parser, JsonToken token, String key, int position) throws IOException {

@@ -29,6 +29,11 @@ public interface CellFile extends Serializable {
         return List.of();
     }
 
+    /** Tells whether parsing costs much more than writing the cells to a temporary file and reading them back. */
+    default boolean isCostlyToParse() {
+        return false;
+    }
+
     /** Returns what the file's syntax suggests of the decimal mark. */
     default TextFormat.DecimalMark decimalMark() {
         return TextFormat.DecimalMark.LIKELY_POINT;

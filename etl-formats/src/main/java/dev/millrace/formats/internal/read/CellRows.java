@@ -39,7 +39,7 @@ final class CellRows implements Rows {
             boolean allowMissingColumns,
             RunContext context) {
         this.input = new MeteredInput(source, context);
-        this.file = file;
+        this.file = ParsedOnce.ifWorthwhile(input, file, options, context);
         this.header = file.header().orElse(null);
         this.options = options;
         this.context = context;

@@ -17,6 +17,11 @@ final class MeteredInput implements Input {
         this.input = input;
     }
 
+    /** For a pass that does not read the input itself. */
+    void moveTo(long reached) {
+        position = reached;
+    }
+
     long position() {
         return position;
     }

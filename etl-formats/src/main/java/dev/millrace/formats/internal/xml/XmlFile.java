@@ -44,6 +44,11 @@ final class XmlFile implements CellFile {
     }
 
     @Override
+    public boolean isCostlyToParse() {
+        return true;
+    }
+
+    @Override
     public Map<String, String> reading() {
         Map<String, String> reading = new LinkedHashMap<>();
         reading.put("charset", charset);
