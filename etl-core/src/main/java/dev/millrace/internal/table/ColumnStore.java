@@ -39,6 +39,15 @@ public final class ColumnStore {
         return !present.get(index);
     }
 
+    /** Makes room ahead of {@link #set}, so that memory is counted in time even while the positions stay null. */
+    public void grow(int size) {
+        longs.grow(size);
+        parts.grow(layout == Vector.Layout.LONG ? 0 : size);
+        if (spellings != null) {
+            spellings.grow(size);
+        }
+    }
+
     public void set(int index, Vector values, int row) {
         if (spellings != null || values.spelling() != null) {
             spellings().set(index, values.spelling(), row);

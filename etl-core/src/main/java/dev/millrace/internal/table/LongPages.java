@@ -22,10 +22,10 @@ public final class LongPages {
         pages[index >>> SHIFT][index & (PAGE - 1)] += amount;
     }
 
-    public long[] copy(int first, int count) {
+    public long[] copy(int first, int step, int count) {
         long[] copy = new long[count];
         for (int index = 0; index < count; index++) {
-            copy[index] = get(first + index);
+            copy[index] = get(first + index * step);
         }
         return copy;
     }

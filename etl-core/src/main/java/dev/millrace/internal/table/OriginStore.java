@@ -40,11 +40,11 @@ public final class OriginStore {
 
     public Origins take(int first, int count) {
         if (files.size() <= 1) {
-            return files.isEmpty() ? Batches.NO_ORIGINS : Origins.of(files.get(0), lines.copy(first, count));
+            return files.isEmpty() ? Batches.NO_ORIGINS : Origins.of(files.get(0), lines.copy(first, 1, count));
         }
         String[] taken = new String[count];
         Arrays.setAll(taken, row -> files.get(fileNumbers.get(first + row)));
-        return Origins.of(taken, lines.copy(first, count));
+        return Origins.of(taken, lines.copy(first, 1, count));
     }
 
     public long retainedBytes() {

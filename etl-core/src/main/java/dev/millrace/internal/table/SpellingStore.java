@@ -21,6 +21,10 @@ final class SpellingStore {
         this.values = values;
     }
 
+    void grow(int size) {
+        texts.grow(size);
+    }
+
     void set(int index, @Nullable Vector spellings, int row) {
         written.set(index, spellings != null);
         if (spellings != null) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.steps.group;
 
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
+import java.util.List;
 
 /**
  * One running figure for each group. Its state can be written out as columns and merged in again, which is what lets
@@ -22,11 +23,25 @@ interface Accumulator {
     /** Takes in states, which start at a column of the batch. */
     void merge(int[] groups, Batch states, int column);
 
-    /** Returns one column of the states of some groups. */
-    Vector state(int column, int firstGroup, int count);
+    /** Returns the columns of the states of {@code count} groups that lie {@code step} apart. */
+    List<Vector> states(int firstGroup, int step, int count);
 
     /** Returns about how many bytes a group's state takes in a batch. */
     long stateBytes(int group);
 
     long retainedBytes();
+
+    /** Returns the number of columns of several accumulators' states. */
+    static int totalWidth(List<Accumulator> accumulators) {
+        return accumulators.stream().mapToInt(Accumulator::width).sum();
+    }
+
+    /** Has several accumulators take in their states, which lie side by side from a column on. */
+    static void mergeAll(List<Accumulator> accumulators, int[] groups, Batch states, int firstColumn) {
+        int column = firstColumn;
+        for (Accumulator accumulator : accumulators) {
+            accumulator.merge(groups, states, column);
+            column += accumulator.width();
+        }
+    }
 }

@@ -4,6 +4,7 @@ import dev.millrace.Type;
 import dev.millrace.internal.table.LongPages;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
+import java.util.List;
 
 /** Counts the rows of each group, or those where a column is not null. Its state is an INTEGER. */
 final class Counter implements Accumulator {
@@ -44,8 +45,8 @@ final class Counter implements Accumulator {
     }
 
     @Override
-    public Vector state(int column, int firstGroup, int count) {
-        return Vector.ofLongs(Type.INTEGER, count, counts.copy(firstGroup, count), null);
+    public List<Vector> states(int firstGroup, int step, int count) {
+        return List.of(Vector.ofLongs(Type.INTEGER, count, counts.copy(firstGroup, step, count), null));
     }
 
     @Override

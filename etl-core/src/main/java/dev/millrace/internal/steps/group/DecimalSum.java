@@ -9,6 +9,7 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.math.BigDecimal;
+import java.util.List;
 
 /** Adds INTEGERs or DECIMALs exactly. Its state is a DECIMAL with the largest scale seen, or null before any value. */
 final class DecimalSum implements Accumulator {
@@ -54,9 +55,9 @@ final class DecimalSum implements Accumulator {
     }
 
     @Override
-    public Vector state(int column, int firstGroup, int count) {
+    public List<Vector> states(int firstGroup, int step, int count) {
         VectorBuilder states = new VectorBuilder(Type.DECIMAL, count);
-        for (int group = firstGroup; group < firstGroup + count; group++) {
+        for (int group = firstGroup; states.size() < count; group += step) {
             long sum = sums.get(group);
             int scale = scales.get(group) - 1;
             BigDecimal carry = carries.get(group);
@@ -68,7 +69,7 @@ final class DecimalSum implements Accumulator {
                 states.appendDecimal(BigDecimal.valueOf(sum, scale).add(carry == null ? BigDecimal.ZERO : carry));
             }
         }
-        return states.build();
+        return List.of(states.build());
     }
 
     @Override

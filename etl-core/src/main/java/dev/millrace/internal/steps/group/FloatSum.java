@@ -7,6 +7,7 @@ import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.math.BigDecimal;
 import java.util.BitSet;
+import java.util.List;
 
 /**
  * Adds FLOATs with no rounding until the end, so that the order of adding makes no difference. A sum is two doubles,
@@ -74,16 +75,17 @@ final class FloatSum implements Accumulator {
     }
 
     @Override
-    public Vector state(int column, int firstGroup, int count) {
-        VectorBuilder states = new VectorBuilder(column < 2 ? Type.FLOAT : Type.DECIMAL, count);
-        for (int group = firstGroup; group < firstGroup + count; group++) {
-            if (column < 2 && started.get(group)) {
-                states.appendLong((column == 0 ? highs : lows).get(group));
-            } else {
-                states.append(column < 2 ? null : carries.get(group));
-            }
+    public List<Vector> states(int firstGroup, int step, int count) {
+        boolean[] empty = new boolean[count];
+        VectorBuilder carried = new VectorBuilder(Type.DECIMAL, count);
+        for (int row = 0; row < count; row++) {
+            empty[row] = !started.get(firstGroup + row * step);
+            carried.append(carries.get(firstGroup + row * step));
         }
-        return states.build();
+        return List.of(
+                Vector.ofLongs(Type.FLOAT, count, highs.copy(firstGroup, step, count), empty),
+                Vector.ofLongs(Type.FLOAT, count, lows.copy(firstGroup, step, count), empty),
+                carried.build());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.internal.steps.group;
 
 import dev.millrace.Schema;
+import dev.millrace.Type;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.table.Batches;
@@ -13,6 +14,8 @@ import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +55,8 @@ public record GroupStep(List<String> keys, List<AggregateCall> calls) implements
             needed = measures.get(index).demand(needed, demand.use(keys.size() + index));
         }
         List<Measure> running = Arrays.stream(used).mapToObj(measures::get).toList();
-        return new Aggregation(context, keys.types(), demand::needsSpelling, running)
-                .finish(prepare(input, needed, keys, running, context))
+        BatchStream rows = prepare(input, needed, keys, running, context);
+        return aggregate(rows, keys.types(), demand::needsSpelling, running, context)
                 .map(groups -> {
                     @Nullable Vector[] columns = Arrays.copyOf(groups.columns(keys.size()), demand.width());
                     for (int index = 0; index < used.length; index++) {
@@ -61,6 +64,26 @@ public record GroupStep(List<String> keys, List<AggregateCall> calls) implements
                     }
                     return groups.withColumns(columns);
                 });
+    }
+
+    /** Turns rows of keys and the input of each measure into groups of keys and results. */
+    private static BatchStream aggregate(
+            BatchStream prepared,
+            List<Type> keys,
+            IntPredicate bySpelling,
+            List<Measure> measures,
+            RunContext context) {
+        Supplier<List<Accumulator>> accumulators = () -> IntStream.range(0, measures.size())
+                .boxed()
+                .flatMap(index -> measures.get(index).accumulators(keys.size() + index).stream())
+                .toList();
+        Grouper grouper = new Grouper(context, new Grouper.Shape(keys, bySpelling, accumulators, true));
+        BatchStream rows = prepared;
+        for (int index = 0; index < measures.size(); index++) {
+            rows = measures.get(index).counted(rows, keys, bySpelling, keys.size() + index, context);
+        }
+        rows.forEach(grouper::add);
+        return grouper.finish().map(states -> Measure.results(measures, states, keys.size()));
     }
 
     private static BatchStream prepare(

@@ -37,7 +37,7 @@ final class GroupTable {
 
     /** Returns the number of columns in a batch of states. */
     int width() {
-        return keyCount + accumulators.stream().mapToInt(Accumulator::width).sum() + 1;
+        return keyCount + Accumulator.totalWidth(accumulators) + 1;
     }
 
     /** Takes in rows, the first of them at a position in the input, and returns their groups. */
@@ -49,11 +49,7 @@ final class GroupTable {
 
     void merge(Batch states) {
         int[] groups = groups(states, states.column(states.width() - 1)::getLong);
-        int column = keyCount;
-        for (Accumulator accumulator : accumulators) {
-            accumulator.merge(groups, states, column);
-            column += accumulator.width();
-        }
+        Accumulator.mergeAll(accumulators, groups, states, keyCount);
     }
 
     /** Adds the one group of an input that has neither keys nor rows. */
@@ -112,11 +108,11 @@ final class GroupTable {
         }
         int column = keyCount;
         for (Accumulator accumulator : accumulators) {
-            for (int part = 0; part < accumulator.width(); part++) {
-                columns[column++] = accumulator.state(part, first, count);
+            for (Vector state : accumulator.states(first, 1, count)) {
+                columns[column++] = state;
             }
         }
-        columns[column] = Vector.ofLongs(Type.INTEGER, count, positions.copy(first, count), null);
+        columns[column] = Vector.ofLongs(Type.INTEGER, count, positions.copy(first, 1, count), null);
         return new Batch(count, columns, origins.take(first, count));
     }
 

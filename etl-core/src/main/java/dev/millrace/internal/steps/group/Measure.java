@@ -8,11 +8,16 @@ import dev.millrace.internal.table.Decimals;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.Casts;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate bound to its input: what it reads, what accumulates it, and how its states become results. */
@@ -45,10 +50,6 @@ final class Measure {
 
     Column result() {
         return result;
-    }
-
-    Type inputType() {
-        return accumulated.type();
     }
 
     boolean countsDistinct() {
@@ -92,8 +93,41 @@ final class Measure {
         };
     }
 
-    /** Returns the results from states that start at a column. */
-    Vector finish(Batch states, int column) {
+    /**
+     * Returns rows of keys with this measure's input in a column, as they are to be accumulated. To count distinct values,
+     * that column is made null wherever its group has had the value before.
+     */
+    BatchStream counted(BatchStream rows, List<Type> keys, IntPredicate bySpelling, int column, RunContext context) {
+        if (!countsDistinct()) {
+            return rows;
+        }
+        int[] columns = IntStream.concat(IntStream.range(0, keys.size()), IntStream.of(column))
+                .toArray();
+        List<Type> types = Stream.concat(keys.stream(), Stream.of(read.type())).toList();
+        Repeats.Marker nullRepeats = (batch, repeats) -> {
+            Vector values = batch.column(column);
+            for (int row = 0; row < repeats.length; row++) {
+                repeats[row] |= values.isNull(row);
+            }
+            return batch.withColumn(
+                    column, Vector.ofLongs(Type.BOOLEAN, repeats.length, new long[repeats.length], repeats));
+        };
+        return new Repeats(context, columns, types, key -> key < keys.size() && bySpelling.test(key), nullRepeats)
+                .afterFirst(rows);
+    }
+
+    /** Turns keys followed by the states of some measures into the keys followed by their results. */
+    static Batch results(List<Measure> measures, Batch states, int keyCount) {
+        @Nullable Vector[] columns = states.columns(keyCount + measures.size());
+        int column = keyCount;
+        for (int index = 0; index < measures.size(); index++) {
+            columns[keyCount + index] = measures.get(index).finish(states, column);
+            column += Accumulator.totalWidth(measures.get(index).accumulators(column));
+        }
+        return states.withColumns(columns);
+    }
+
+    private Vector finish(Batch states, int column) {
         return switch (kind) {
             case SUM -> accumulated.type() == Type.INTEGER ? whole(states, column) : totals(states, column);
             case AVG -> averages(totals(states, column + 1), states.column(column));

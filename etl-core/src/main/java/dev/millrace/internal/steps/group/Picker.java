@@ -4,6 +4,7 @@ import dev.millrace.Type;
 import dev.millrace.internal.table.ColumnStore;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
+import java.util.List;
 
 /** Keeps one of each group's values that are not null. Its state is that value. */
 final class Picker implements Accumulator {
@@ -26,7 +27,9 @@ final class Picker implements Accumulator {
     }
 
     @Override
-    public void grow(int groups) {}
+    public void grow(int groups) {
+        kept.grow(groups);
+    }
 
     @Override
     public void add(int[] groups, Batch rows) {
@@ -44,8 +47,8 @@ final class Picker implements Accumulator {
     }
 
     @Override
-    public Vector state(int column, int firstGroup, int count) {
-        return kept.take(firstGroup, 1, count);
+    public List<Vector> states(int firstGroup, int step, int count) {
+        return List.of(kept.take(firstGroup, step, count));
     }
 
     @Override

@@ -16,7 +16,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,17 +33,14 @@ final class PivotCells {
     private final PivotValues values;
     private final Measure measure;
     private final BitSet bySpelling = new BitSet();
-    private final Aggregation cells;
     private final BatchBuffer waiting;
+    private @Nullable PivotBlocks blocks;
 
     PivotCells(RunContext context, GroupKeys keys, PivotValues values, Measure measure) {
         this.context = context;
         this.keys = keys;
         this.values = values;
         this.measure = measure;
-        List<Type> cellKeys =
-                Stream.concat(keys.types().stream(), Stream.of(Type.INTEGER)).toList();
-        this.cells = new Aggregation(context, cellKeys, bySpelling::get, List.of(measure));
         this.waiting = new BatchBuffer(context);
     }
 
@@ -68,7 +64,7 @@ final class PivotCells {
         if (waiting.rows() == 0
                 && !measure.countsDistinct()
                 && IntStream.range(0, keys.size()).allMatch(key -> hasOneSpelling(batch, key))) {
-            cells.add(batch);
+            blocks().add(batch);
         } else {
             waiting.add(batch);
         }
@@ -83,16 +79,14 @@ final class PivotCells {
     BatchStream finish(BatchStream remaining, PivotValues.Layout layout, Demand demand) {
         IntStream.range(0, keys.size()).filter(demand::needsSpelling).forEach(bySpelling::set);
         int width = layout.names().size();
-        int[] columnOfPlace =
-                layout.columnOfPlace().stream().mapToInt(Integer::intValue).toArray();
         Grouper rows = new Grouper(
                 context,
                 new Grouper.Shape(
                         keys.types(),
                         bySpelling::get,
-                        () -> List.of(new Spreader(keys.size(), measure.result().type(), columnOfPlace, width)),
+                        () -> List.of(new Spreader(keys.size(), measure.result().type(), layout)),
                         true));
-        Batches.flatMap(cells.finish(remaining), batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
+        Batches.flatMap(blocks().finish(remaining), batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
                 .forEach(rows::add);
         return rows.finish().map(states -> {
             @Nullable Vector[] columns = states.columns(keys.size() + width);
@@ -101,6 +95,14 @@ final class PivotCells {
             }
             return states.withColumns(columns).keep(demand);
         });
+    }
+
+    /** Made as late as can be, so that its blocks suit the number of values. */
+    private PivotBlocks blocks() {
+        if (blocks == null) {
+            blocks = new PivotBlocks(context, keys.types(), bySpelling::get, measure, values.placeCount());
+        }
+        return blocks;
     }
 
     /** Tells whether keys that are equal also read the same, as 1.1 and 1.10, or 0.0 and -0.0, do not. */

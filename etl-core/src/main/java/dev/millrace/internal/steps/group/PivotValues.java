@@ -77,6 +77,10 @@ final class PivotValues {
         return Vector.ofLongs(Type.INTEGER, places.length, places, null);
     }
 
+    int placeCount() {
+        return table.size();
+    }
+
     /** Returns the columns: as listed, or else in the order of the values seen so far. */
     Layout layout() {
         if (!listed.isEmpty()) {

@@ -4,19 +4,22 @@ import dev.millrace.Type;
 import dev.millrace.internal.table.ColumnStore;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
+import java.util.List;
+import java.util.stream.IntStream;
 
-/** Lays the cells of a pivot out side by side. A row has a cell's place and then its value; a state has all cells. */
+/** Lays the cells of a pivot out side by side. A row has the number of a block and then its lanes; a state has all cells. */
 final class Spreader implements Accumulator {
     private final int input;
     private final int[] columnOfPlace;
     private final int width;
     private final ColumnStore cells;
 
-    /** A place that is negative, or whose column is, belongs to no cell. */
-    Spreader(int input, Type type, int[] columnOfPlace, int width) {
+    /** Places are numbered through the lanes of all blocks. */
+    Spreader(int input, Type type, PivotValues.Layout layout) {
         this.input = input;
-        this.columnOfPlace = columnOfPlace;
-        this.width = width;
+        this.columnOfPlace =
+                layout.columnOfPlace().stream().mapToInt(Integer::intValue).toArray();
+        this.width = layout.names().size();
         this.cells = new ColumnStore(type);
     }
 
@@ -26,16 +29,21 @@ final class Spreader implements Accumulator {
     }
 
     @Override
-    public void grow(int groups) {}
+    public void grow(int groups) {
+        cells.grow(groups * width);
+    }
 
     @Override
     public void add(int[] groups, Batch rows) {
-        Vector places = rows.column(input);
-        Vector values = rows.column(input + 1);
-        for (int row = 0; row < groups.length; row++) {
-            int place = (int) places.getLong(row);
-            if (place >= 0 && columnOfPlace[place] >= 0) {
-                cells.set(groups[row] * width + columnOfPlace[place], values, row);
+        Vector blocks = rows.column(input);
+        int lanes = rows.width() - input - 1;
+        for (int lane = 0; lane < lanes; lane++) {
+            Vector values = rows.column(input + 1 + lane);
+            for (int row = 0; row < groups.length; row++) {
+                int place = (int) blocks.getLong(row) * lanes + lane;
+                if (place >= 0 && place < columnOfPlace.length && columnOfPlace[place] >= 0) {
+                    set(groups[row], columnOfPlace[place], values, row);
+                }
             }
         }
     }
@@ -45,16 +53,16 @@ final class Spreader implements Accumulator {
         for (int cell = 0; cell < width; cell++) {
             Vector values = states.column(column + cell);
             for (int row = 0; row < groups.length; row++) {
-                if (!values.isNull(row)) {
-                    cells.set(groups[row] * width + cell, values, row);
-                }
+                set(groups[row], cell, values, row);
             }
         }
     }
 
     @Override
-    public Vector state(int column, int firstGroup, int count) {
-        return cells.take(firstGroup * width + column, width, count);
+    public List<Vector> states(int firstGroup, int step, int count) {
+        return IntStream.range(0, width)
+                .mapToObj(cell -> cells.take(firstGroup * width + cell, step * width, count))
+                .toList();
     }
 
     @Override
@@ -69,5 +77,11 @@ final class Spreader implements Accumulator {
     @Override
     public long retainedBytes() {
         return cells.retainedBytes();
+    }
+
+    private void set(int group, int cell, Vector values, int row) {
+        if (!values.isNull(row)) {
+            cells.set(group * width + cell, values, row);
+        }
     }
 }
