@@ -14,6 +14,7 @@ import dev.millrace.testing.BatchTable;
 import dev.millrace.testing.DuckDb;
 import dev.millrace.testing.Outcome;
 import dev.millrace.testing.RandomTable;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -24,6 +25,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -66,6 +68,26 @@ class SortTest {
     void findsMistakes() {
         assertThat(cars.transform(sortBy("yaer"))).failsWith("sortBy(yaer)", "Did you mean \"year\"");
         assertThatThrownBy(Transforms::sortByDescending).hasMessageContaining("at least one column");
+    }
+
+    @Test
+    void aFolderThatCannotTakeTheRunsIsNamed(@TempDir Path folder) {
+        assertThat(cars.transform(sortBy("year")).memoryBudget(1).temporaryFolder(folder.resolve("gone")))
+                .failsWith("gone", "temporaryFolder(");
+    }
+
+    @Test
+    void anInterruptEndsAMergeAndLeavesNoFile(@TempDir Path folder) {
+        Pipeline sorted =
+                new BatchTable(NUMBERED, 100_000, 4096, number -> List.of((long) -number, 0L)).transform(sortBy("key"));
+        Pipeline spilling = sorted.memoryBudget(1_000_000).temporaryFolder(folder);
+
+        assertThatThrownBy(() -> spilling.load(Outcome.sink(
+                        Demand.Use.VALUE, batch -> Thread.currentThread().interrupt())))
+                .hasMessageContaining("interrupted");
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(folder).isEmptyDirectory();
     }
 
     /** In one batch too long for a pile, in several piles, and in more runs than are kept open at once. */
