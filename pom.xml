@@ -36,6 +36,7 @@
     <module>etl-jdbc</module>
     <module>etl-excel</module>
     <module>etl-parquet</module>
+    <module>etl-examples</module>
     <module>etl-bom</module>
   </modules>
 
@@ -259,6 +260,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow-tests</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+
     <!-- Runs both examples on the sample data: see etl-examples. -->
     <profile>
       <id>demo</id>
