@@ -164,11 +164,11 @@ public sealed class Pipeline implements Source permits CachedPipeline {
         return engine().schema();
     }
 
-    /** Runs the pipeline now, into a temporary file, and returns a pipeline that reads from there until it is closed. */
+    /** Runs the pipeline now, into a temporary file, and returns a pipeline that reads from there until it is closed. That one starts with no listeners and no rejects. */
     public CachedPipeline cache() {
         Cache cache = new Cache(settings);
         load(cache.sink());
-        return new CachedPipeline(cache, settings.withRejects(null));
+        return new CachedPipeline(cache, settings.withoutListenersAndRejects());
     }
 
     /** Returns the first rows as an aligned table, with their types. It tells no listener and writes no rejects. */

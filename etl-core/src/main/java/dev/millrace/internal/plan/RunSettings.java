@@ -27,7 +27,11 @@ public record RunSettings(
         return new RunSettings(all, rejects, allowMissingColumns, memoryBudget, temporaryFolder, threads);
     }
 
-    public RunSettings withRejects(@Nullable Rejects value) {
+    public RunSettings withoutListenersAndRejects() {
+        return new RunSettings(List.of(), null, allowMissingColumns, memoryBudget, temporaryFolder, threads);
+    }
+
+    public RunSettings withRejects(Rejects value) {
         return new RunSettings(listeners, value, allowMissingColumns, memoryBudget, temporaryFolder, threads);
     }
 
