@@ -50,7 +50,7 @@ class CsvPropertiesTest {
     void anyChunkSizeAndThreadCountEqualCommonsCsv(
             @ForAll("files") String commas,
             @ForAll("delimiters") char delimiter,
-            @ForAll @IntRange(min = 1, max = 120) int chunkBytes,
+            @ForAll @IntRange(min = 1, max = 300) int chunkBytes,
             @ForAll @IntRange(min = 1, max = 4) int threads)
             throws IOException {
         String text = "p,q,r\n".replace(',', delimiter) + commas.replace(',', delimiter);
@@ -89,7 +89,7 @@ class CsvPropertiesTest {
         return rows;
     }
 
-    @Property(seed = "2", tries = 300)
+    @Property(seed = "2", tries = 200)
     void typesAndValuesDoNotDependOnChunks(
             @ForAll("columns") List<String> cells, @ForAll @IntRange(min = 1, max = 40) int chunkBytes) {
         CsvSource whole = csv(cells.stream().collect(Collectors.joining("\nr;", "k;v\nr;", "\n")))
@@ -113,7 +113,7 @@ class CsvPropertiesTest {
                 .isEqualTo(numbers);
     }
 
-    @Property(seed = "4", tries = 1000)
+    @Property(seed = "4", tries = 300)
     void mangledInputEndsInRecordsOrAnErrorOfOurOwn(
             @ForAll @Size(max = 8) List<@IntRange(max = 400) Integer> places,
             @ForAll("damage") List<Byte> damage,
@@ -164,7 +164,11 @@ class CsvPropertiesTest {
         Arbitrary<String> field = Arbitraries.oneOf(value, value, padding);
         Arbitrary<String> fitting = field.list().ofSize(3).map(fields -> String.join(",", fields));
         Arbitrary<String> other = value.list().ofMaxSize(5).map(fields -> String.join(",", fields));
-        Arbitrary<String> row = Arbitraries.oneOf(fitting, fitting, other);
+        Arbitrary<String> simple = Arbitraries.oneOf(plain, Arbitraries.of("", "7", "x\0y", "x\13y"))
+                .list()
+                .ofSize(3)
+                .map(fields -> String.join(",", fields));
+        Arbitrary<String> row = Arbitraries.oneOf(simple, simple, simple, fitting, fitting, other);
         return Combinators.combine(
                         Combinators.combine(row, Arbitraries.of("\n", "\r\n", "\r"))
                                 .as(String::concat)

@@ -119,6 +119,22 @@ class TableLayoutTest {
     }
 
     @Test
+    void totalsAboveOtherFooterRowsAreNamedToo() {
+        String text = HEADER + DATA + "Total,7,65\nEnd of report\n";
+
+        assertFails(csv(text), "line 5", "skipFooter(2)");
+        assertFails(csv(text).skipFooter(1), "line 5", "skipFooter(2)");
+        assertThat(table(csv(text).skipFooter(2))).containsExactly(CLEAN);
+    }
+
+    @Test
+    void oneWordAboveNumbersIsAHeaderIfItNamesThemAndIsOtherwiseReported() {
+        assertFails(csv("Details,Values\nitem,net amount\nrye,1\noat,2\n"), "line 2", "skipRows(1)");
+        assertThat(report(csv("item,kg\nfig,no value\nrye,1\noat,2\npea,3\n")).notes())
+                .anyMatch(note -> note.contains("line 2") && note.contains("skipRowsAfterHeader(1)"));
+    }
+
+    @Test
     void totalsAreNamedUnderADeclaredSchemaToo() {
         assertFails(
                 csv(HEADER + DATA + "Total,7,65\n").schema(Schema.of(Column.of("item", Type.TEXT))),

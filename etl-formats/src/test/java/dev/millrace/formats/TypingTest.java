@@ -59,6 +59,7 @@ class TypingTest {
             ; | 1.250~1.250.000                             | INTEGER | 1250~1250000
             ; | 1 234,5~2\u00a0000~3\u202f000               | DECIMAL(5,1) | 1234.5~2000.0~3000.0
             , | (1.50)~2.25-~\u22123                        | DECIMAL(3,2) | -1.50~-2.25~-3.00
+            , | １２．５~－３                         | DECIMAL(3,1) | 12.5~-3.0
             , | +5~-3                                       | INTEGER | 5~-3
             , | 1~ 2 ~NA~n/a~NaN~NULL~-~#N/A~~""~3          | INTEGER | 1~2~·~·~·~·~·~·~·~·~3
             , | TRUE~false~NA                               | BOOLEAN | true~false~·
@@ -139,6 +140,7 @@ class TypingTest {
         assertThat(types(csv(text))).isEqualTo("DECIMAL(2,1)|TEXT|DATE");
         assertThat(Pipeline.from(csv(text)).schema().column("b").inference().whyText())
                 .contains("\"x\"", "line 60002");
+        assertThat(report(csv(text)).notes()).singleElement().asString().contains("Kept as text: \"b\"", "line 60002");
     }
 
     @Test

@@ -47,12 +47,19 @@ public final class CellColumn {
                 : new String(bytes, starts[first + row * stride], Math.min(longest, length(row)), UTF_8);
     }
 
-    /** Tells whether a cell holds exactly these bytes. */
-    public boolean holds(int row, byte[] value) {
-        int cell = first + row * stride;
-        return ends[cell] - starts[cell] == value.length
-                && kinds[cell] != 0
-                && Arrays.equals(bytes, starts[cell], ends[cell], value, 0, value.length);
+    /** Returns the first row from {@code from} on whose cell is exactly these bytes, or {@code rows}. */
+    public int find(byte[] value, int from, int rows) {
+        int row = from;
+        for (int cell = first + from * stride; row < rows; row++, cell += stride) {
+            int start = starts[cell];
+            // The first byte rules out nearly all cells, and more predictably than the length does.
+            if (kinds[cell] != 0
+                    && (value.length == 0 || (start < bytes.length && bytes[start] == value[0]))
+                    && Arrays.equals(bytes, start, ends[cell], value, 0, value.length)) {
+                break;
+            }
+        }
+        return row;
     }
 
     void setNull(int row) {

@@ -59,6 +59,9 @@ final class Classifier {
     }
 
     private int classifyText(CellKind kind, byte[] bytes, int start, int end, ColumnEvidence column) {
+        if (ValueReader.isWord(bytes, start, end, "TRUE") || ValueReader.isWord(bytes, start, end, "FALSE")) {
+            return kind == CellKind.TEXT ? Readings.BOOLEAN : 0;
+        }
         boolean byPattern = pattern != null
                 && (column.readings & Readings.TEMPORAL) != 0
                 && temporal.read(bytes, start, end, pattern);
@@ -67,9 +70,7 @@ final class Classifier {
         }
         // A JSON string is measured too, in case the user declares it a number.
         int readings = numberReadings(bytes, start, end, column);
-        if (ValueReader.isWord(bytes, start, end, "TRUE") || ValueReader.isWord(bytes, start, end, "FALSE")) {
-            readings = Readings.BOOLEAN;
-        }
+
         return (kind == CellKind.TEXT ? readings : 0) | (byPattern ? temporalReadings() : 0);
     }
 

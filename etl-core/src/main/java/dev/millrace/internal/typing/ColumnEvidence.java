@@ -61,6 +61,10 @@ final class ColumnEvidence implements Serializable {
         return readings == 0 ? narrowings.get(narrowings.size() - 1).cell() : firstDoubt;
     }
 
+    boolean startsTyped() {
+        return !narrowings.isEmpty() && narrowings.get(0).readings() != 0;
+    }
+
     private void classify(CellColumn column, int row, Origins origins, Classifier classifier) {
         int cell = column.first + row * column.stride;
         int allowed = classifier.classify(column.kind(row), column.bytes, column.starts[cell], column.ends[cell], this);

@@ -50,6 +50,12 @@ public final class Evidence implements Serializable {
         return columns.size();
     }
 
+    /** Tells whether a column's first value could be more than text, so that a user may be surprised to get text. */
+    public boolean startsTyped(String name) {
+        ColumnEvidence column = columns.get(name);
+        return column != null && column.startsTyped();
+    }
+
     /** Drops a column if it holds only nulls, empty text and missing-value marks, and tells whether it did. */
     public boolean dropIfVacant(String name) {
         ColumnEvidence column = columns.get(name);

@@ -1,5 +1,7 @@
 package dev.millrace.internal.typing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 
@@ -28,6 +30,8 @@ final class NumberReader {
 
     private static final int PHONE_DIGITS = 7;
     private static final int MINUS_SIGN = 0x2212;
+    private static final int FULL_WIDTH = 0xFF00;
+    private static final int LONGEST_FULL_WIDTH = 200;
 
     /** The digits without the mark, with their sign, where {@link #isCompact()}. */
     long unscaled;
@@ -55,6 +59,19 @@ final class NumberReader {
 
     /** Reads a short number that is spelt just as it would be written, but for its decimal mark. */
     boolean readPlain(byte[] text, int start, int stop, char mark) {
+        long packed = PlainIntegers.readDecimal(text, start, stop, mark);
+        if (packed == PlainIntegers.OTHER) {
+            return readPlainByBytes(text, start, stop, mark);
+        }
+        unscaled = packed >>> 8;
+        scale = (int) packed & 0xFF;
+        wholeDigits = text[start] == '0' ? 0 : stop - start - 1 - scale;
+        precision = wholeDigits + scale;
+        spelling = FRACTION;
+        return true;
+    }
+
+    private boolean readPlainByBytes(byte[] text, int start, int stop, char mark) {
         int first = start < stop && text[start] == '-' ? start + 1 : start;
         int point = stop;
         long value = 0;
@@ -87,9 +104,12 @@ final class NumberReader {
 
     /** Reads a number without padding, and tells whether it is one under the given decimal mark. */
     boolean read(byte[] text, int start, int stop, char mark) {
-        bytes = text;
-        at = start;
-        end = stop;
+        boolean fullWidth = stop - start >= 3
+                && stop - start <= LONGEST_FULL_WIDTH
+                && Padding.threeBytes(text, start) >> 5 == FULL_WIDTH >> 5;
+        bytes = fullWidth ? narrowed(new String(text, start, stop - start, UTF_8)) : text;
+        at = fullWidth ? 0 : start;
+        end = fullWidth ? bytes.length : stop;
         unscaled = 0;
         precision = 0;
         scale = 0;
@@ -130,6 +150,17 @@ final class NumberReader {
 
     static boolean isDigit(int character) {
         return character >= '0' && character <= '9';
+    }
+
+    /** East Asian keyboards type digits and signs in forms of their own. */
+    private static byte[] narrowed(String text) {
+        StringBuilder ascii = new StringBuilder();
+        text.chars()
+                .forEach(character -> ascii.append((char)
+                        (character > FULL_WIDTH && character < FULL_WIDTH + 0x5F
+                                ? character - FULL_WIDTH + ' '
+                                : character)));
+        return ascii.toString().getBytes(UTF_8);
     }
 
     private void readSign() {

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Reads the commonest of all values, a short run of digits, eight bytes at a time. */
+/** Reads the commonest of all values, short runs of digits, eight bytes at a time. */
 final class PlainIntegers {
     /** Stands for text that the general reader must look at. */
     static final long OTHER = -1;
@@ -36,8 +36,31 @@ final class PlainIntegers {
         return areDigits(head) && areDigits(tail) ? value(head) * 100_000_000 + value(tail) : OTHER;
     }
 
+    /**
+     * Returns the digits of 3 to 8 bytes such as {@code 12.50} as one number, shifted left by a byte that holds how many
+     * follow the mark; or {@link #OTHER}.
+     */
+    static long readDecimal(byte[] bytes, int start, int end, char mark) {
+        int length = end - start;
+        if (length < 3 || length > Long.BYTES || start > bytes.length - Long.BYTES) {
+            return OTHER;
+        }
+        long word = (long) WORDS.get(bytes, start) ^ ZEROS;
+        int whole = Long.numberOfTrailingZeros(nonDigits(word)) >>> 3;
+        if (whole == 0 || whole > length - 2 || bytes[start + whole] != mark || ((word & 0xFF) == 0 && whole > 1)) {
+            return OTHER;
+        }
+        long before = (1L << (8 * whole)) - 1;
+        long digits = ((word & before) | ((word >>> 8) & ~before)) << (-8 * (length - 1));
+        return areDigits(digits) ? value(digits) << 8 | (length - 1 - whole) : OTHER;
+    }
+
+    private static long nonDigits(long word) {
+        return ((word + PAST_NINE) | word) & HIGH_BITS;
+    }
+
     private static boolean areDigits(long word) {
-        return (((word + PAST_NINE) | word) & HIGH_BITS) == 0;
+        return nonDigits(word) == 0;
     }
 
     private static long value(long digits) {

@@ -100,7 +100,7 @@ final class TemporalReader {
             return readTime() && at == end;
         }
         type = Type.DATE;
-        if (!readDate() || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
+        if (!(readIsoDate() || readDate()) || (dayFirst == NO_DAY && monthFirst == NO_DAY)) {
             return false;
         } else if (at == end) {
             return true;
@@ -114,6 +114,34 @@ final class TemporalReader {
         }
         type = Type.INSTANT;
         return readZone() && at == end;
+    }
+
+    /** Reads the commonest spelling without searching. */
+    private boolean readIsoDate() {
+        if (end - at < 10
+                || bytes[at + 4] != '-'
+                || bytes[at + 7] != '-'
+                || (end - at > 10 && NumberReader.isDigit(bytes[at + 10]))) {
+            return false;
+        }
+        int century = pair(at);
+        int year = pair(at + 2);
+        int month = pair(at + 5);
+        int day = pair(at + 8);
+        if ((century | year | month | day) < 0) {
+            return false;
+        }
+        setDay(epochDay(century * 100 + year, month, day));
+        at += 10;
+        return true;
+    }
+
+    /** Returns the number of the two digits at a position, or -1. */
+    private int pair(int position) {
+        boolean digits = position + 1 < end
+                && NumberReader.isDigit(bytes[position])
+                && NumberReader.isDigit(bytes[position + 1]);
+        return digits ? (bytes[position] - '0') * 10 + (bytes[position + 1] - '0') : -1;
     }
 
     private boolean readDate() {
@@ -252,8 +280,9 @@ final class TemporalReader {
 
     /** Returns minutes or seconds, or -1. */
     private int twoDigits() {
-        int value = number();
-        return width == 2 && value < 60 ? value : -1;
+        int value = pair(at);
+        at += value < 0 ? 0 : 2;
+        return value < 60 ? value : -1;
     }
 
     private int number() {

@@ -78,10 +78,9 @@ public record TypingOptions(
         for (String value : nullValues == null ? List.<String>of() : nullValues) {
             byte[] bytes = value.getBytes(UTF_8);
             for (CellColumn column : cells.columns()) {
-                for (int row = 0; row < cells.size(); row++) {
-                    if (column.holds(row, bytes)) {
-                        column.setNull(row);
-                    }
+                int rows = cells.size();
+                for (int row = column.find(bytes, 0, rows); row < rows; row = column.find(bytes, row + 1, rows)) {
+                    column.setNull(row);
                 }
             }
         }

@@ -9,19 +9,20 @@ import dev.millrace.internal.typing.CellKind;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.BadRow;
 import dev.millrace.spi.Batch;
-import dev.millrace.spi.Origins;
 import dev.millrace.spi.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a chunk of whole records into cells, and sets aside the rows that have the wrong number of fields. */
 final class ChunkParser implements Workers.Task<List<Cells>> {
     /** Keeps the arrays of a piece clear of the size at which the collector treats them as huge. */
     private static final int PIECE_CELLS = 96 << 10;
+
+    /** Where one record is not plain the next seldom are, so this many go by before another try. */
+    private static final int PAUSE_ROWS = 16;
 
     private final CsvFile file;
     private final Limits limits;
@@ -46,7 +47,7 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
         // The task outlives its work, and a chunk may be huge.
         pending = null;
         chunk.checkEncoding();
-        FieldSplitter splitter = new FieldSplitter(chunk, chunk.length(), file.dialect());
+        FieldSplitter splitter = new FieldSplitter(chunk, file.dialect());
         int most = Math.max(
                 1, Math.min(Batch.TARGET_ROWS, PIECE_CELLS / file.names().size()));
         List<Cells> pieces = new ArrayList<>();
@@ -62,13 +63,20 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
         int width = file.names().size();
         int smallerLimit = Math.min(limits.fieldBytes(), limits.rowBytes());
         splitter.allocate(capacity * width);
+        PlainRecords plain = new PlainRecords(chunk, file.dialect(), width, smallerLimit);
         List<BadRow> badRows = new ArrayList<>();
-        long firstLine = splitter.line;
-        long[] lines = null;
-        int rows = 0;
+        RowLines lines = new RowLines(splitter.line, capacity);
         int blankRows = 0;
-        while (rows + badRows.size() < capacity && splitter.hasMore()) {
+        int pause = 0;
+        while (lines.rows() + badRows.size() < capacity && splitter.hasMore()) {
             long line = splitter.line;
+            int rows = lines.rows();
+            if (pause-- == 0) {
+                int run = plain.split(splitter, rows * width, capacity - rows - badRows.size());
+                lines.add(line, run);
+                pause = run == 0 ? PAUSE_ROWS : 1;
+                continue;
+            }
             int fields = splitter.split(rows * width, width);
             if (splitter.reach == 0) {
                 blankRows++;
@@ -82,21 +90,13 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
                 continue;
             }
             splitter.unescape(rows * width, Math.min(fields, width));
-            if (lines == null && line != firstLine + rows) {
-                lines = LongStream.range(firstLine, firstLine + capacity).toArray();
-            }
-            if (lines != null) {
-                lines[rows] = line;
-            }
-            rows++;
+            lines.add(line, 1);
         }
         List<CellColumn> columns = new ArrayList<>(width);
         for (int column = 0; column < width; column++) {
             columns.add(new CellColumn(chunk.bytes(), splitter.starts, splitter.ends, splitter.kinds, column, width));
         }
-        Origins origins =
-                lines == null ? Origins.consecutive(chunk.file(), firstLine) : Origins.of(chunk.file(), lines);
-        return new Cells(rows, file.names(), columns, origins, badRows, blankRows);
+        return new Cells(lines.rows(), file.names(), columns, lines.origins(chunk.file()), badRows, blankRows);
     }
 
     /** A row may lack the columns at the end that have no name, and may have trailing delimiters. */

@@ -29,6 +29,8 @@ final class FieldSplitter {
     int[] starts = {};
     int[] ends = {};
     byte[] kinds = {};
+    /** Where the next record starts. */
+    int position;
     /** The line on which the next record starts. */
     long line;
     /** The number of fields of the last record, up to the last that is not null. */
@@ -41,18 +43,18 @@ final class FieldSplitter {
     private final byte delimiter;
     private final byte quote;
     private final List<int[]> strays = new ArrayList<>();
-    private int position;
+
     private int recordStart;
     private int recordEnd;
     private int fieldEnd;
     /** The last record's fields that hold doubled quotes. */
     private final BitSet escaped = new BitSet();
 
-    /** Splits the first {@code length} bytes of a chunk, and overwrites the byte after them. */
-    FieldSplitter(TextChunk chunk, int length, Dialect dialect) {
+    /** Overwrites the byte after the chunk's text. */
+    FieldSplitter(TextChunk chunk, Dialect dialect) {
         this.file = chunk.file();
         this.bytes = chunk.bytes();
-        this.length = length;
+        this.length = chunk.length();
         this.line = chunk.firstLine();
         this.dialect = dialect;
         this.delimiter = dialect.delimiter();

@@ -39,7 +39,7 @@ record Sample(
         int length = whole ? head.length() : new CsvRecordEnds(dialect).last(head.bytes(), head.length());
         TextChunk own = new TextChunk(
                 head.file(), UTF_8, Arrays.copyOf(head.bytes(), length + TextChunk.SLACK), length, head.firstLine());
-        FieldSplitter splitter = new FieldSplitter(own, length, dialect);
+        FieldSplitter splitter = new FieldSplitter(own, dialect);
         int room = Math.min(length + 1, options.limits().columns());
         splitter.allocate(room);
         List<HeadRow> rows = new ArrayList<>();

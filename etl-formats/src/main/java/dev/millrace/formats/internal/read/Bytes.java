@@ -82,12 +82,21 @@ public final class Bytes {
     }
 
     /** Returns a position up to which all bytes are ASCII, less than a word short of the first that is not. */
-    static int asciiEnd(byte[] bytes, int start, int end) {
+    static int skipAscii(byte[] bytes, int start, int end) {
         int at = start;
         while (at < end - 7 && (word(bytes, at) & HIGH_BITS) == 0) {
             at += Long.BYTES;
         }
         return at;
+    }
+
+    /** Returns a position at which a word of ASCII starts, or {@code end}. */
+    static int nextAscii(byte[] bytes, int start, int end) {
+        int at = start;
+        while (at < end - 7 && (word(bytes, at) & HIGH_BITS) != 0) {
+            at += Long.BYTES;
+        }
+        return at < end - 7 ? at : end;
     }
 
     private static long equal(long word, char wanted) {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of an input whose types come from its values: one pass to scan, unless they are declared, and one to read. */
 final class CellRows implements Rows {
+    private static final int MOST_TEXT_COLUMNS_NOTED = 10;
+
     private final MeteredInput input;
     private final CellFile file;
     private final @Nullable Header header;
@@ -63,6 +65,7 @@ final class CellRows implements Rows {
             dropUnnamedEmptyColumns(evidence);
             columns = FileColumns.inferred(evidence, typing.types(), given, header == null);
             rows = evidence.rows();
+            noteTextColumns(evidence);
             afterFirstPass(scan, columns.format());
         }
         long size = input.size() < 0 && rows >= 0 ? input.position() : input.size();
@@ -106,11 +109,24 @@ final class CellRows implements Rows {
         }
     }
 
+    private void noteTextColumns(Evidence evidence) {
+        List<String> reasons = columns.schema().columns().stream()
+                .filter(column -> column.inference().whyText() != null && evidence.startsTyped(column.name()))
+                .limit(MOST_TEXT_COLUMNS_NOTED)
+                .map(column -> Messages.quote(column.name()) + " because of "
+                        + column.inference().whyText())
+                .toList();
+        if (!reasons.isEmpty()) {
+            context.note("Kept as text: " + String.join("; ", reasons) + ".");
+        }
+    }
+
     private void afterFirstPass(Pass<?> pass, TextFormat format) {
         pass.notes().forEach(context::note);
         file.notes().forEach(context::note);
         Pass.LastRow last = pass.lastRow();
-        if (last == null || options.table().footerRows() != null) {
+        Integer skipped = options.table().footerRows();
+        if (last == null || Objects.equals(skipped, 0)) {
             return;
         }
         Footer footer = new Footer(last.row(), last.names(), format);
@@ -119,7 +135,8 @@ final class CellRows implements Rows {
                 Stream.generate(again::next)
                         .takeWhile(Objects::nonNull)
                         .reduce(Footer.Above::and)
-                        .ifPresent(above -> footer.judge(input.name(), above));
+                        .ifPresent(above ->
+                                footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow()));
             }
         }
     }

@@ -84,16 +84,17 @@ final class Footer {
         return new Above(sums, addends, hasLabel);
     }
 
-    /** Refuses the row unless the others show that it is data. */
-    void judge(String file, Above above) {
+    /** Refuses the row unless the others show that it is data. Above a skipped footer only a true sum is refused, as no option overrules that. */
+    void judge(String file, Above above, int skipped, long rowsBelow) {
         boolean addsUp = above.addends() >= (label.isEmpty() ? LEAST_ADDENDS : 2)
                 && IntStream.range(0, numberColumns.length)
                         .allMatch(index -> isSum(number(last.cell(numberColumns[index])), above.sums()[index]));
         // A label that other rows have too is a category.
-        if (!above.hasLabel() && (isNote() || addsUp || (TOTAL.matcher(label).matches() && above.addends() > 0))) {
+        boolean labelled = isNote() || (TOTAL.matcher(label).matches() && above.addends() > 0);
+        if (!above.hasLabel() && (addsUp || (labelled && skipped == 0))) {
             throw new EtlException(new Origin(file, last.line()) + ": the last row, " + last.shown() + ", looks like "
-                    + (isNote() ? "a note" : "totals")
-                    + ". Say skipFooter(1) to leave it out, or skipFooter(0) to load it as data.");
+                    + (isNote() ? "a note" : "totals") + ". Say skipFooter(" + (skipped + rowsBelow + 1)
+                    + ") to leave it out" + (skipped == 0 ? ", or skipFooter(0) to load it as data." : "."));
         }
     }
 

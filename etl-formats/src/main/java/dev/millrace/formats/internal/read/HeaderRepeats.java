@@ -5,19 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Finds the header among the data, where files were joined end to end or a report was printed in pages. */
 final class HeaderRepeats {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
-    private final Header header;
+    private final Map<String, String> writtenByName = new HashMap<>();
     private final String lastName;
     private final byte[] lastWritten;
 
     HeaderRepeats(Header header) {
-        this.header = header;
+        for (int column = 0; column < header.names().size(); column++) {
+            writtenByName.put(header.names().get(column), header.written().get(column));
+        }
         this.lastName = header.names().get(header.namedWidth() - 1);
         this.lastWritten = header.written().get(header.namedWidth() - 1).getBytes(UTF_8);
     }
@@ -30,8 +35,9 @@ final class HeaderRepeats {
         }
         CellColumn last = cells.columns().get(position);
         List<Long> lines = new ArrayList<>();
-        for (int row = 0; row < cells.size(); row++) {
-            if (last.holds(row, lastWritten) && isHeader(cells, row)) {
+        int rows = cells.size();
+        for (int row = last.find(lastWritten, 0, rows); row < rows; row = last.find(lastWritten, row + 1, rows)) {
+            if (isHeader(cells, row)) {
                 lines.add(cells.origins().line(row));
             }
         }
@@ -39,11 +45,11 @@ final class HeaderRepeats {
     }
 
     private boolean isHeader(Cells cells, int row) {
-        HeadRow texts = HeadRow.of(cells, row);
+
         return IntStream.range(0, cells.names().size()).allMatch(column -> {
-            String written =
-                    header.written().get(header.names().indexOf(cells.names().get(column)));
-            String cell = texts.cell(column);
+            String written = writtenByName.get(cells.names().get(column));
+            String cell = Objects.requireNonNullElse(cells.columns().get(column).text(row, Cells.LONGEST_SHOWN), "")
+                    .strip();
             return cell.equals(written)
                     || cell.equals(BYTE_ORDER_MARK + written)
                     || cell.equals(BYTE_ORDER_MARK + '"' + written + '"');

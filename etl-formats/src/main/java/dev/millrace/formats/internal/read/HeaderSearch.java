@@ -24,6 +24,12 @@ final class HeaderSearch {
     private static final Pattern UNIT = Pattern.compile(
             "(?i)[(\\[]\\D.*[)\\]]|[%‰$€£¥]|°.?|\\p{L}{1,4}/\\p{L}{1,4}[23²³]?|[mckµ]?m[23²³]?"
                     + "|[mk]?g|[mc]?l|m?s|sec|min|hrs?|hours|days|years|[km]?wh?|[kh]?pa|bar|k?hz|ppm|pcs|units?|lbs?|oz|ft|mph|eur|usd|gbp|chf|percent");
+    /** No cell among numbers or dates says this, but their header does. */
+    private static final Pattern COLUMN_NAME = Pattern.compile(
+            "(?i)(.*[ _])?(id|no\\.?|number|amount|price|cost|value|total|count|quantity|qty|sales|revenue|age|score|rating|weight|date|time|timestamp|year|int(eger)?|decimal|float|numeric)([ _].*)?");
+
+    private static final Pattern PLACEHOLDER =
+            Pattern.compile("(?i).*\\b(no|not|bad|invalid|wrong|missing|unknown|on|tbd)\\b.+|no|.*(unknown|missing)");
     private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
 
     private final String file;
@@ -141,7 +147,10 @@ final class HeaderSearch {
                         header.cell(column).isEmpty() && !next.cell(column).isEmpty())
                 .count();
         int below = rows.size() - index - 2;
-        if (words.stream().anyMatch(word -> UNIT.matcher(word).matches())
+        if (words.stream()
+                        .anyMatch(word -> UNIT.matcher(word).matches()
+                                || (COLUMN_NAME.matcher(word).matches()
+                                        && !PLACEHOLDER.matcher(word).matches()))
                 || (below >= 2 && (Set.copyOf(words).size() >= 2 || (!words.isEmpty() && blankNames > 0)))
                 || (below >= 3 && blankNames >= 2 && next.cells().stream().noneMatch(HeaderSearch::isValue))) {
             throw refusal(

@@ -35,8 +35,8 @@ final class Pass<T> implements AutoCloseable {
             @Nullable LastRow lastRow,
             @Nullable Cells cells) {}
 
-    /** The last good row of some cells, with the names of its columns. */
-    record LastRow(HeadRow row, List<String> names) {}
+    /** The last good row of some cells, with the names of its columns and the number of bad rows after it. */
+    record LastRow(HeadRow row, List<String> names, long rowsBelow) {}
 
     private final Input input;
     private final ReadOptions options;
@@ -89,10 +89,10 @@ final class Pass<T> implements AutoCloseable {
         }
         Piece<T> piece = held.remove();
         heldRows -= piece.rows();
-        return piece.result();
+        return release(piece);
     }
 
-    /** Returns the last good row of a table, once the pass has ended. */
+    /** Returns the last good row of a table above its footer, once the pass has ended. */
     @Nullable
     LastRow lastRow() {
         return lastRow;
@@ -160,9 +160,7 @@ final class Pass<T> implements AutoCloseable {
                 cells.size() + cells.badRows().size(),
                 cells.blankRows(),
                 headerLines,
-                header == null || cells.size() == 0
-                        ? null
-                        : new LastRow(HeadRow.of(cells, cells.size() - 1), cells.names()),
+                header == null || cells.size() == 0 ? null : lastRowOf(cells),
                 footerRows > 0 ? cells : null);
     }
 
@@ -174,7 +172,25 @@ final class Pass<T> implements AutoCloseable {
                 ? piece.headerLines().get(0)
                 : firstRepeatLine;
         headerRepeats += piece.headerLines().size();
-        lastRow = piece.lastRow() == null ? lastRow : piece.lastRow();
+    }
+
+    private T release(Piece<T> piece) {
+        if (piece.lastRow() != null) {
+            lastRow = piece.lastRow();
+        } else if (lastRow != null) {
+            lastRow = new LastRow(lastRow.row(), lastRow.names(), lastRow.rowsBelow() + piece.rows());
+        }
+        return piece.result();
+    }
+
+    private static LastRow lastRowOf(Cells cells) {
+        HeadRow row = HeadRow.of(cells, cells.size() - 1);
+        return new LastRow(
+                row,
+                cells.names(),
+                cells.badRows().stream()
+                        .filter(bad -> bad.origin().line() > row.line())
+                        .count());
     }
 
     /** The footer starts in the first piece that is held, and takes all the others. */
@@ -194,6 +210,6 @@ final class Pass<T> implements AutoCloseable {
                         cells.badRows().stream().mapToLong(row -> row.origin().line()))
                 .sorted()
                 .toArray()[(int) kept];
-        return work.apply(cells.onLines(line -> line < footerLine));
+        return release(process(cells.onLines(line -> line < footerLine)));
     }
 }

@@ -13,7 +13,7 @@ import java.nio.charset.CoderResult;
 /** Whole records of a text file, as UTF-8 that is not yet checked. Whoever gets a chunk owns its bytes. */
 public final class TextChunk {
     /** The spare bytes after the text, so that a parser can read by words and set a sentinel. */
-    public static final int SLACK = 16;
+    public static final int SLACK = 72;
 
     private final String file;
     private final Charset charset;
@@ -54,17 +54,22 @@ public final class TextChunk {
 
     /** Refuses bytes that are not text in the file's charset. */
     public void checkEncoding() {
-        int ascii = Bytes.asciiEnd(bytes, 0, length);
-        ByteBuffer rest = ByteBuffer.wrap(bytes, ascii, length - ascii);
-        CharBuffer scratch = CharBuffer.allocate(Math.min(rest.remaining(), 4096) + 2);
         CharsetDecoder strict = UTF_8.newDecoder();
-        CoderResult result = CoderResult.OVERFLOW;
-        while (result.isOverflow()) {
-            rest.position(Bytes.asciiEnd(bytes, rest.position(), length));
-            result = strict.decode(rest, scratch.clear(), true);
-        }
-        if (result.isError()) {
-            throw notText(new Origin(file, firstLine + Bytes.countLines(bytes, 0, rest.position())), charset);
+        CharBuffer scratch = CharBuffer.allocate(256);
+        ByteBuffer run = ByteBuffer.wrap(bytes);
+        // Only the runs that are not ASCII are decoded: after its first such byte, the decoder is slow on all that
+        // follow.
+        for (int at = Bytes.skipAscii(bytes, 0, length);
+                at < length;
+                at = Bytes.skipAscii(bytes, run.position(), length)) {
+            run.limit(Bytes.nextAscii(bytes, at, length)).position(at);
+            CoderResult result;
+            do {
+                result = strict.decode(run, scratch.clear(), true);
+            } while (result.isOverflow());
+            if (result.isError()) {
+                throw notText(new Origin(file, firstLine + Bytes.countLines(bytes, 0, run.position())), charset);
+            }
         }
     }
 
