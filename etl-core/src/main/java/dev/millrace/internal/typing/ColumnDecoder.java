@@ -134,11 +134,12 @@ final class ColumnDecoder {
         int stride = cells.stride;
         int row = from;
         for (int cell = cells.first + from * stride; row < values.length && kinds[cell] != 0; row++, cell += stride) {
-            long value = PlainIntegers.read(bytes, starts[cell], ends[cell]);
-            if (value == PlainIntegers.OTHER) {
+            int start = starts[cell];
+            int end = ends[cell];
+            if (!PlainIntegers.isPlain(bytes, start, end)) {
                 break;
             }
-            values[row] = value;
+            values[row] = PlainIntegers.read(bytes, start, end);
         }
         return row;
     }

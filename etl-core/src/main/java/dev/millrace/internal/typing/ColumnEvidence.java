@@ -95,7 +95,7 @@ final class ColumnEvidence implements Serializable {
             if (kind == TEXT || kind == NUMBER) {
                 int start = starts[cell];
                 int end = ends[cell];
-                if (PlainIntegers.read(bytes, start, end) == PlainIntegers.OTHER) {
+                if (!PlainIntegers.isPlain(bytes, start, end)) {
                     break;
                 }
                 longest = Math.max(longest, bytes[start] == '0' ? 0 : end - start);

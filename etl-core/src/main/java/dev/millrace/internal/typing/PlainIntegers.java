@@ -17,23 +17,23 @@ final class PlainIntegers {
 
     private PlainIntegers() {}
 
-    /** Returns the value of 1 to 16 digits with no sign and no leading zero, or {@link #OTHER}. */
-    static long read(byte[] bytes, int start, int end) {
+    /** Tells whether a text is 1 to 16 digits with no sign and no leading zero, which {@link #read} can take. */
+    static boolean isPlain(byte[] bytes, int start, int end) {
         int length = end - start;
         if (length < 1 || length > 16 || start > bytes.length - Long.BYTES) {
-            return OTHER;
+            return false;
         }
-        long first = (long) WORDS.get(bytes, start) ^ ZEROS;
+        long first = word(bytes, start);
         if ((first & 0xFF) == 0 && length > 1) {
-            return OTHER;
+            return false;
         }
-        // Shifting drops what follows the digits and puts zeros before them.
-        long head = first << (-8 * length);
-        if (length <= Long.BYTES) {
-            return areDigits(head) ? value(head) : OTHER;
-        }
-        long tail = (long) WORDS.get(bytes, end - Long.BYTES) ^ ZEROS;
-        return areDigits(head) && areDigits(tail) ? value(head) * 100_000_000 + value(tail) : OTHER;
+        // The shift drops what follows the digits, and puts zeros before them.
+        return areDigits(first << (-8 * length)) && (length <= Long.BYTES || areDigits(word(bytes, end - Long.BYTES)));
+    }
+
+    static long read(byte[] bytes, int start, int end) {
+        long head = value(word(bytes, start) << (-8 * (end - start)));
+        return end - start <= Long.BYTES ? head : head * 100_000_000 + value(word(bytes, end - Long.BYTES));
     }
 
     /**
@@ -45,7 +45,7 @@ final class PlainIntegers {
         if (length < 3 || length > Long.BYTES || start > bytes.length - Long.BYTES) {
             return OTHER;
         }
-        long word = (long) WORDS.get(bytes, start) ^ ZEROS;
+        long word = word(bytes, start);
         int whole = Long.numberOfTrailingZeros(nonDigits(word)) >>> 3;
         if (whole == 0 || whole > length - 2 || bytes[start + whole] != mark || ((word & 0xFF) == 0 && whole > 1)) {
             return OTHER;
@@ -53,6 +53,11 @@ final class PlainIntegers {
         long before = (1L << (8 * whole)) - 1;
         long digits = ((word & before) | ((word >>> 8) & ~before)) << (-8 * (length - 1));
         return areDigits(digits) ? value(digits) << 8 | (length - 1 - whole) : OTHER;
+    }
+
+    /** Returns eight bytes, the first lowest, with each digit as its value. */
+    private static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at) ^ ZEROS;
     }
 
     private static long nonDigits(long word) {
