@@ -1,5 +1,8 @@
 package dev.millrace.formats.internal.csv;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import dev.millrace.Origin;
 import dev.millrace.formats.Limits;
 import dev.millrace.formats.internal.read.Limit;
@@ -24,10 +27,16 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
     /** Where one record is not plain the next seldom are, so this many go by before another try. */
     private static final int PAUSE_ROWS = 16;
 
-    private final CsvFile file;
+    /** Each column that a row lacks takes room that its bytes do not account for. */
+private static final int MOST_LACKING = 16;
+
+private final CsvFile file;
     private final Limits limits;
     private final long chunkBytes;
-    private @Nullable TextChunk pending;
+    /** A chunk of short lines can hold very many bad rows, which share their reasons. */
+private final Map<Integer, String> reasons = new HashMap<>();
+
+private @Nullable TextChunk pending;
 
     ChunkParser(CsvFile file, TextChunk chunk) {
         this.file = file;
@@ -68,11 +77,11 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
         RowLines lines = new RowLines(splitter.line, capacity);
         int blankRows = 0;
         int pause = 0;
-        while (lines.rows() + badRows.size() < capacity && splitter.hasMore()) {
+        while (lines.rows() < capacity && badRows.size() < Batch.TARGET_ROWS && splitter.hasMore()) {
             long line = splitter.line;
             int rows = lines.rows();
             if (pause-- == 0) {
-                int run = plain.split(splitter, rows * width, capacity - rows - badRows.size());
+                int run = plain.split(splitter, rows * width, capacity - rows);
                 lines.add(line, run);
                 pause = run == 0 ? PAUSE_ROWS : 1;
                 continue;
@@ -86,7 +95,7 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
             }
             if (fields != width && !fits(splitter, rows * width, fields)) {
                 badRows.add(new BadRow(
-                        new Origin(chunk.file(), line), null, wrongCount(fields), splitter.recordText(), null));
+                        new Origin(chunk.file(), line), null, reasons.computeIfAbsent(fields, this::wrongCount), splitter.recordText(), null));
                 continue;
             }
             splitter.unescape(rows * width, Math.min(fields, width));
@@ -106,7 +115,7 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
             return splitter.reach <= width && fields - width <= file.spareFields();
         }
         Arrays.fill(splitter.kinds, base + fields, base + width, CellKind.NULL.code());
-        return fields >= file.namedWidth();
+        return fields >= Math.max(file.namedWidth(), width - MOST_LACKING);
     }
 
     private void checkLimits(FieldSplitter splitter, int base, int fields, Origin row) {
@@ -117,14 +126,13 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
     }
 
     private String wrongCount(int fields) {
-        String expected = file.layout().line() == 0
-                ? "the table has " + file.namedWidth() + " columns"
-                : "the header on line " + file.layout().line() + " has " + file.namedWidth();
-        return "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but " + expected + ". "
-                + (fields > file.namedWidth()
-                        ? "Quote any value that holds the delimiter ("
+        int named = file.namedWidth();
+int columns = fields >= named && fields < file.names().size() ? file.names().size() : named;
+String expected = file.layout().line() == 0 ? "the table has " + columns + " columns" : "the header on line " + file.layout().line() + " has " + columns;
+return "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but " + expected + ". " + (fields > columns
+? "Quote any value that holds the delimiter ("
                                 + file.dialect().shown()
-                                + "); or, if the table is laid out otherwise, say skipRows(...) or delimiter(...)"
+                                + "); or, if the table is laid out otherwise, say skipRows(...), or delimiter(...) on Sources.csv(...)"
                         : "Quote any value that holds a line break; or, if the row is a footer, say skipFooter(...)");
     }
 }

@@ -55,10 +55,9 @@ public final class FileSetReader {
             return nothing();
         }
         Rows united = Union.of(parts, allowMissingColumns, context);
-        if (!allowMissingColumns) {
-            files.options().typing().types().forEach(type -> united.schema().indexOf(type.name()));
-        }
-        return united;
+        // A declared column that no file has is misspelt.
+files.options().typing().types().forEach(type -> united.schema().indexOf(type.name()));
+return united;
     }
 
     private Rows nothing() {

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public sealed interface Location {
     /** A file, an archive or a folder. */
     static Location of(Path path) {
-        return new OnDisk(path);
+        return new OnDisk(Objects.requireNonNull(path, "path"));
     }
 
     /** One stream, which can be read once. */

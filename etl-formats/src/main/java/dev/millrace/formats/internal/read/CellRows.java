@@ -132,16 +132,16 @@ final class CellRows implements Rows {
         Footer footer = new Footer(last.row(), last.names(), format);
         if (footer.isSuspect()) {
             try (Pass<Footer.Above> again = new Pass<>(input, file, options, context, footer::examine)) {
-                Stream.generate(again::next)
-                        .takeWhile(Objects::nonNull)
-                        .reduce(Footer.Above::and)
-                        .ifPresent(above ->
-                                footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow()));
-            }
-        }
-    }
+                Footer.Above above = footer.nothingAbove();
+for (Footer.Above more = again.next(); more != null && !above.hasLabel(); more = again.next()) {
+above = above.and(more);
+}
+footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow());
+}
+}
+}
 
-    private Map<String, String> reading(String formatName, TextFormat format) {
+private Map<String, String> reading(String formatName, TextFormat format) {
         Map<String, String> reading = new LinkedHashMap<>(Map.of("format", formatName));
         reading.putAll(file.reading());
         if (header != null) {

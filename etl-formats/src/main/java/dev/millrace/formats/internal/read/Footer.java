@@ -63,12 +63,16 @@ final class Footer {
         return labelled || (label.isEmpty() && last.cell(0).isEmpty());
     }
 
-    Above examine(Cells cells) {
+    Above nothingAbove() {
+return new Above(new double[numberColumns.length], 0, false);
+}
+
+Above examine(Cells cells) {
         double[] sums = new double[numberColumns.length];
         long addends = 0;
         boolean hasLabel = false;
         int[] positions = names.stream().mapToInt(cells.names()::indexOf).toArray();
-        for (int row = 0; row < cells.size() && cells.origins().line(row) < last.line(); row++) {
+        for (int row = 0; row < cells.size() && !hasLabel && cells.origins().line(row) < last.line(); row++) {
             boolean adds = false;
             for (int index = 0; index < sums.length; index++) {
                 double number = number(text(cells, positions[numberColumns[index]], row));
@@ -76,12 +80,9 @@ final class Footer {
                 adds |= number != 0;
             }
             addends += adds ? 1 : 0;
-            if (labelColumn >= 0) {
-                String text = text(cells, positions[labelColumn], row);
-                hasLabel |= isNote() ? NOTE.matcher(text).matches() : text.equals(label);
-            }
-        }
-        return new Above(sums, addends, hasLabel);
+            hasLabel = hasLabel || isLabelledAlike(cells, positions, row);
+}
+return new Above(sums, addends, hasLabel);
     }
 
     /** Refuses the row unless the others show that it is data. Above a skipped footer only a true sum is refused, as no option overrules that. */
@@ -96,6 +97,14 @@ final class Footer {
                     + (isNote() ? "a note" : "totals") + ". Say skipFooter(" + (skipped + rowsBelow + 1)
                     + ") to leave it out" + (skipped == 0 ? ", or skipFooter(0) to load it as data." : "."));
         }
+    }
+
+    private boolean isLabelledAlike(Cells cells, int[] positions, int row) {
+        if (labelColumn < 0) {
+            return IntStream.range(0, positions.length).allMatch(column -> !last.cell(column).isEmpty() || text(cells, positions[column], row).isEmpty());
+        }
+        String text = text(cells, positions[labelColumn], row);
+        return isNote() ? NOTE.matcher(text).matches() : text.equals(label);
     }
 
     private boolean isNote() {

@@ -1,7 +1,9 @@
 package dev.millrace.formats.internal.read;
 
 import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,9 +21,10 @@ public record HeadRow(long line, List<String> cells) {
 
     /** Returns the start of each cell of a row. */
     static HeadRow of(Cells cells, int row) {
-        List<String> texts = cells.columns().stream()
-                .map(column -> Objects.requireNonNullElse(column.text(row, LONGEST_CELL), ""))
-                .toList();
+        List<String> texts = new ArrayList<>();
+        for (CellColumn column : cells.columns()) {
+            texts.add(Objects.requireNonNullElse(column.text(row, LONGEST_CELL), ""));
+        }
         return new HeadRow(cells.origins().line(row), texts);
     }
 

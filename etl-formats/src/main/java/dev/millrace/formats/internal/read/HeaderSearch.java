@@ -28,9 +28,10 @@ final class HeaderSearch {
     private static final Pattern COLUMN_NAME = Pattern.compile(
             "(?i)(.*[ _])?(id|no\\.?|number|amount|price|cost|value|total|count|quantity|qty|sales|revenue|age|score|rating|weight|date|time|timestamp|year|int(eger)?|decimal|float|numeric)([ _].*)?");
 
-    private static final Pattern PLACEHOLDER =
-            Pattern.compile("(?i).*\\b(no|not|bad|invalid|wrong|missing|unknown|on|tbd)\\b.+|no|.*(unknown|missing)");
-    private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
+    /** What people type where they have no value. */
+private static final Pattern PLACEHOLDER = Pattern.compile("(?i).*\\b(no|not|none|nil|bad|invalid|wrong|missing|unknown|pending|tb[acd]|on request)\\b(?!\\.).*|#.*|[?.*-]+");
+
+private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
 
     private final String file;
     private final List<HeadRow> rows;
@@ -132,13 +133,14 @@ final class HeaderSearch {
             throw refusal(
                     header,
                     "data, not like a header",
-                    "Say noHeader() if the file has none, or skipRows(" + (header.line() - 1)
+                    "Say noHeader() on the CSV or Excel source if the file has none, or skipRows(" + (header.line() - 1)
                             + ") to take this row as the header");
         } else if (table.rowsAfterHeader() != null || index + 1 == rows.size()) {
             return;
         }
         HeadRow next = rows.get(index + 1);
-        List<String> words = wordsAboveValues(index + 1);
+        List<String> allWords = wordsAboveValues(index + 1);
+List<String> words = allWords.stream().filter(PLACEHOLDER.asMatchPredicate().negate()).toList();
         if (next.cells().equals(header.cells())) {
             return;
         }
@@ -149,8 +151,7 @@ final class HeaderSearch {
         int below = rows.size() - index - 2;
         if (words.stream()
                         .anyMatch(word -> UNIT.matcher(word).matches()
-                                || (COLUMN_NAME.matcher(word).matches()
-                                        && !PLACEHOLDER.matcher(word).matches()))
+                                || COLUMN_NAME.matcher(word).matches())
                 || (below >= 2 && (Set.copyOf(words).size() >= 2 || (!words.isEmpty() && blankNames > 0)))
                 || (below >= 3 && blankNames >= 2 && next.cells().stream().noneMatch(HeaderSearch::isValue))) {
             throw refusal(
@@ -160,7 +161,7 @@ final class HeaderSearch {
                             + ") if it is the real header, or skipRowsAfterHeader(0) to load it as data");
         }
         refuseHeaderAfterGap(index);
-        if (below >= 3 && !words.isEmpty()) {
+        if (below >= 3 && !allWords.isEmpty()) {
             notes.add(new Origin(file, next.line()) + ", " + next.shown()
                     + ", was read as data, though it has words where the next rows have"
                     + " values. If it is a second header, say skipRowsAfterHeader(1).");
@@ -204,6 +205,7 @@ final class HeaderSearch {
         }
         List<String> values = new ArrayList<>();
         boolean years = true;
+boolean yearsBelow = true;
         for (int column = 0; column < row.reach(); column++) {
             Type below = typeBelow(index, column);
             Type own = TextValues.resembles(row.cell(column));
@@ -212,14 +214,14 @@ final class HeaderSearch {
                     return false;
                 }
                 values.add(row.cell(column));
-                years &= YEAR.matcher(row.cell(column)).matches()
-                        && !YEAR.matcher(rows.get(index + 1).cell(column)).matches();
-            }
+                years &= YEAR.matcher(row.cell(column)).matches();
+yearsBelow &= YEAR.matcher(rows.get(index + 1).cell(column)).matches();
+}
         }
         int first = isValue(row.cell(0)) || values.contains("0") ? 0 : 1;
         boolean numbered = values.size() > 1
                 && IntStream.range(0, values.size()).allMatch(n -> values.get(n).equals(String.valueOf(first + n)));
-        return !years && !numbered;
+        return !values.isEmpty() && (!years || yearsBelow) && !numbered;
     }
 
     /** Returns a row's words in columns that hold values below it; none if the row has anything like a value itself. */
@@ -231,7 +233,7 @@ final class HeaderSearch {
         }
         for (int column = 0; column < row.reach(); column++) {
             String cell = row.cell(column);
-            if (TextValues.resembles(cell) != null && typeBelow(index, column) != Type.TEXT) {
+            if (cell.length() <= HeadRow.LONGEST_CELL && TextValues.resembles(cell) != null && typeBelow(index, column) != Type.TEXT) {
                 if (cell.chars().limit(2).anyMatch(Character::isDigit) && !Character.isLetter(cell.charAt(0))) {
                     return List.of();
                 }

@@ -1,6 +1,9 @@
 package dev.millrace.formats.internal.read;
 
+import java.util.NoSuchElementException;
+
 import dev.millrace.internal.typing.Cells;
+import dev.millrace.spi.BadRow;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Workers;
 import java.io.IOException;
@@ -70,14 +73,10 @@ final class Pass<T> implements AutoCloseable {
         } catch (IOException e) {
             throw Input.unreadable(input.name(), e);
         }
-        this.results = context.workers()
-                .inOrder(Stream.generate(this::nextTask)
-                        .takeWhile(Optional::isPresent)
-                        .map(Optional::get)
-                        .iterator());
-    }
+        this.results = context.workers().inOrder(new Tasks());
+}
 
-    /** Returns the next result, or null at the end. */
+/** Returns the next result, or null at the end. */
     @Nullable
     T next() {
         context.checkInterrupt();
@@ -124,23 +123,42 @@ final class Pass<T> implements AutoCloseable {
         }
     }
 
-    private Optional<Workers.Task<List<Piece<T>>>> nextTask() {
-        Workers.Task<List<Cells>> split;
-        try {
-            split = reader.next();
-        } catch (IOException e) {
-            throw Input.unreadable(input.name(), e);
-        } catch (UncheckedIOException e) {
-            throw Input.unreadable(input.name(), Objects.requireNonNull(e.getCause()));
+    /** The reader's tasks, each followed by the work. */
+    private final class Tasks implements Iterator<Workers.Task<List<Piece<T>>>> {
+        private Workers.@Nullable Task<List<Cells>> split;
+
+        @Override
+        public boolean hasNext() {
+            try {
+                split = split != null ? split : reader.next();
+                return split != null;
+            } catch (IOException e) {
+                throw Input.unreadable(input.name(), e);
+            } catch (UncheckedIOException e) {
+                throw Input.unreadable(input.name(), Objects.requireNonNull(e.getCause()));
+            }
         }
-        return Optional.ofNullable(split).map(this::withWork);
+
+        @Override
+        public Workers.Task<List<Piece<T>>> next() {
+            Workers.Task<List<Cells>> next = hasNext() ? split : null;
+            if (next == null) {
+                throw new NoSuchElementException();
+            }
+            split = null;
+            return withWork(next);
+        }
     }
 
     private Workers.Task<List<Piece<T>>> withWork(Workers.Task<List<Cells>> task) {
         return new Workers.Task<>() {
             @Override
             public List<Piece<T>> run() {
-                return task.run().stream().map(Pass.this::process).toList();
+                List<Piece<T>> pieces = new ArrayList<>();
+                for (Cells cells : task.run()) {
+                    pieces.add(process(cells));
+                }
+                return pieces;
             }
 
             @Override
@@ -185,12 +203,11 @@ final class Pass<T> implements AutoCloseable {
 
     private static LastRow lastRowOf(Cells cells) {
         HeadRow row = HeadRow.of(cells, cells.size() - 1);
-        return new LastRow(
-                row,
-                cells.names(),
-                cells.badRows().stream()
-                        .filter(bad -> bad.origin().line() > row.line())
-                        .count());
+        long below = 0;
+        for (BadRow bad : cells.badRows()) {
+            below += bad.origin().line() > row.line() ? 1 : 0;
+        }
+        return new LastRow(row, cells.names(), below);
     }
 
     /** The footer starts in the first piece that is held, and takes all the others. */

@@ -14,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class TextChunks implements Closeable {
     private static final int FIRST_BYTES = 32 << 10;
     /** Short of the size at which the collector of a small heap treats an array as huge. */
-    private static final int MOST_BYTES = 384 << 10;
+    private static final int MOST_BYTES = 448 << 10;
 
-    private static final int TARGET_LINES = 3 * Batch.TARGET_ROWS;
+    /** Just under four batches, so that a chunk of somewhat shorter lines still makes four. */
+    private static final int TARGET_LINES = 4 * Batch.TARGET_ROWS * 31 / 32;
 
     /** Where a format's records end. */
     @FunctionalInterface
