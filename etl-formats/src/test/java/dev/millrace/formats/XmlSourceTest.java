@@ -7,6 +7,7 @@ import static dev.millrace.formats.testing.Reading.rows;
 import static dev.millrace.formats.testing.Reading.types;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.formats.internal.read.HeapShare;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -69,10 +70,11 @@ class XmlSourceTest {
 
     @Test
     void whatSurroundsTheRowsIsReported() throws IOException {
-        assertThat(report(xml("<a><b n='1'/><b n='2'/><total>2</total></a>")).notes())
+        assertThat(report(xml("<a day='1'><b n='1'/><b n='2'/><total>2</total></a>"))
+                        .notes())
                 .singleElement()
                 .asString()
-                .contains("/a/total");
+                .contains("/a/total", "/a/@*");
     }
 
     @ParameterizedTest
@@ -186,6 +188,9 @@ class XmlSourceTest {
     @Test
     void limitsAreEnforced() throws IOException {
         Limits limits = Limits.defaults();
+        assertRefused(
+                xml("<!DOCTYPE a [<!ENTITY e '" + "x".repeat(HeapShare.CHARACTERS / 7) + "'>]><a/>"), "DTD", "-Xmx");
+        assertRefused(xml("<rows><row><c><x/><y/><z/></c></row></rows>").limits(limits.withColumns(2)), "withColumns");
         assertRefused(xml("<a>".repeat(100_000)), "withNestingDepth");
         assertRefused(
                 xml("<a><b>" + "x".repeat(9000) + "</b></a>").limits(limits.withFieldBytes(100)), "withFieldBytes");

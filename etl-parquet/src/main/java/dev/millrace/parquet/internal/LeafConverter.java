@@ -8,6 +8,7 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.Conversions;
 import dev.millrace.internal.value.BadValueException;
 import dev.millrace.internal.value.JsonReader;
+import dev.millrace.spi.Inference;
 import dev.millrace.spi.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -68,7 +69,11 @@ final class LeafConverter extends PrimitiveConverter {
         } else if (isUnsigned(logical) && field.getPrimitiveTypeName() == PrimitiveTypeName.INT64) {
             return Column.decimal(field.getName(), UNSIGNED_LONG_DIGITS, 0);
         }
-        return Column.of(field.getName(), type(field.getPrimitiveTypeName(), logical));
+        Column column = Column.of(field.getName(), type(field.getPrimitiveTypeName(), logical));
+        // The type that a writer gives a column of nothing but nulls, which must agree with other files' types.
+        return logical instanceof LogicalTypeAnnotation.UnknownLogicalTypeAnnotation
+                ? column.withInference(Inference.VACANT)
+                : column;
     }
 
     private static Type type(PrimitiveTypeName physical, @Nullable LogicalTypeAnnotation logical) {

@@ -102,6 +102,9 @@ final class ParquetFile {
 
     /** Parquet's decoders trust the counts in a file, so damage can show as any exception, or as one absurd array. */
     private static EtlException failure(String place, Throwable error) {
+        if (Thread.currentThread().isInterrupted()) {
+            return new EtlException("The run was interrupted.", error);
+        }
         Throwable cause = error;
         while (cause.getCause() != null) {
             cause = cause.getCause();

@@ -21,7 +21,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
-import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Woodstox under our limits, with its complaints in our words. It reads nothing but its own stream. */
@@ -39,7 +39,7 @@ public final class XmlCursor implements Closeable {
 
     private final String file;
     private final Limits limits;
-    private final BoundedInputStream bytes;
+    private final Metered bytes;
     private final XMLStreamReader reader;
     private boolean hasDtd;
     private long characters;
@@ -48,7 +48,7 @@ public final class XmlCursor implements Closeable {
     public XmlCursor(InputStream in, @Nullable String encoding, String file, Limits limits) throws IOException {
         this.file = file;
         this.limits = limits;
-        this.bytes = BoundedInputStream.builder().setInputStream(in).get();
+        this.bytes = new Metered(in);
         try {
             this.reader = factory(limits).createXMLStreamReader(bytes, encoding);
         } catch (XMLStreamException e) {
@@ -84,8 +84,10 @@ public final class XmlCursor implements Closeable {
     public Event next() throws IOException {
         try {
             while (reader.hasNext()) {
+                bytes.tokenStart = bytes.count;
                 int event = reader.next();
                 if (event == XMLStreamConstants.START_ELEMENT) {
+                    bytes.longestToken = HeapShare.CHARACTERS + SMALLEST_FILE;
                     countAttributes();
                     return Event.START;
                 } else if (event == XMLStreamConstants.END_ELEMENT) {
@@ -148,6 +150,29 @@ public final class XmlCursor implements Closeable {
         bytes.close();
     }
 
+    /** Woodstox has no limit on a name or a DTD, so the bytes that it reads for one token are limited. */
+    private final class Metered extends ProxyInputStream {
+        /** Until the root starts. A DTD takes many times its size in the heap. */
+        long longestToken = HeapShare.CHARACTERS / 8;
+
+        long count;
+        long tokenStart;
+
+        Metered(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        protected void afterRead(int length) {
+            count += Math.max(0, length);
+            if (count - tokenStart > longestToken) {
+                throw new EtlException(file + ": the tag, text or DTD near byte " + tokenStart + " has more than "
+                        + (longestToken >> 20)
+                        + " MiB, which is the limit in this heap. If the file is sound, raise -Xmx.");
+            }
+        }
+    }
+
     private void countAttributes() {
         for (int index = 0; hasDtd && index < reader.getAttributeCount(); index++) {
             count(reader.getAttributeValue(index).length());
@@ -157,7 +182,7 @@ public final class XmlCursor implements Closeable {
     /** A few uses of one long entity can do as much harm as many of a short one. */
     private void count(int length) {
         characters += length;
-        if (hasDtd && characters / limits.expansionRatio() > Math.max(SMALLEST_FILE, bytes.getCount())) {
+        if (hasDtd && characters / limits.expansionRatio() > Math.max(SMALLEST_FILE, bytes.count)) {
             throw new EtlException(
                     new Origin(file, line()) + ": entities expand the file to more than " + limits.expansionRatio()
                             + " times its size, which is the limit. If the file is sound, raise it with limits(Limits.defaults().withExpansionRatio(...)).");

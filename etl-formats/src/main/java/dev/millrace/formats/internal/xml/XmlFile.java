@@ -12,6 +12,7 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.Workers;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,21 @@ final class XmlFile implements CellFile {
     @Override
     public List<String> notes() {
         return notes;
+    }
+
+    /** Returns the elements and attributes around the rows. */
+    private static List<String> beside(Node rows) {
+        List<String> beside = new ArrayList<>();
+        for (Node inner = rows; inner.parent != null; inner = inner.parent) {
+            Node kept = inner;
+            inner.parent.children.values().stream()
+                    .filter(other -> other != kept)
+                    .forEach(other -> beside.add(other.toString()));
+            if (inner.parent.hasAttributes) {
+                beside.add(inner.parent + "/@*");
+            }
+        }
+        return beside;
     }
 
     private final class Pass implements CellReader {
@@ -126,12 +142,7 @@ final class XmlFile implements CellFile {
                 throw search.ambiguous(
                         Stream.concat(Stream.ofNullable(found), others.stream()).toList());
             } else if (found != null) {
-                List<String> beside = root
-                        .outermost(node -> node.path.size() > found.path.size()
-                                || !found.path.subList(0, node.path.size()).equals(node.path))
-                        .stream()
-                        .map(Node::toString)
-                        .toList();
+                List<String> beside = beside(found);
                 notes = beside.isEmpty()
                         ? List.of()
                         : List.of(file + ": the rows are at " + found + "; passed over " + Messages.quoteAll(beside)

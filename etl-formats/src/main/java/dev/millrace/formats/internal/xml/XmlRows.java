@@ -3,6 +3,7 @@ package dev.millrace.formats.internal.xml;
 import dev.millrace.formats.Limits;
 import dev.millrace.formats.internal.read.CellsBuilder;
 import dev.millrace.formats.internal.read.HeapShare;
+import dev.millrace.formats.internal.read.Limit;
 import dev.millrace.internal.typing.CellKind;
 import dev.millrace.internal.value.JsonWriter;
 import java.io.IOException;
@@ -55,6 +56,7 @@ final class XmlRows {
     private final Limits limits;
     private final Map<String, Field> fields = new HashMap<>();
     private final Map<Integer, Field> fieldsByColumn = new HashMap<>();
+    private final Map<String, String> nestedKeys = new HashMap<>();
     private final List<Field> filled = new ArrayList<>();
     private char[] text = new char[256];
     private int used;
@@ -165,7 +167,9 @@ final class XmlRows {
             return null;
         }
         Map<String, @Nullable Object> map = parts == null ? new LinkedHashMap<>() : parts;
-        String key = XmlEscapes.decodeName(name);
+        String key = nestedKeys.computeIfAbsent(name, XmlEscapes::decodeName);
+        // The parser remembers every name that it has met.
+        Limit.COLUMNS.check(nestedKeys.size(), limits, file, line);
         Object part = detach(value, textStart, textEnd);
         nestedWeight += key.length();
         map.put(key, map.containsKey(key) ? repeat(map.get(key), part) : part);
