@@ -38,6 +38,7 @@
     <module>etl-parquet</module>
     <module>etl-examples</module>
     <module>etl-bom</module>
+    <module>etl-integration-tests</module>
   </modules>
 
   <properties>

@@ -1,0 +1,7 @@
+module shop {
+    requires dev.millrace.formats;
+    requires dev.millrace.jdbc;
+
+    opens shop to
+            dev.millrace;
+}
