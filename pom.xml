@@ -276,6 +276,14 @@
       </properties>
     </profile>
 
+    <!-- Builds the comparisons with other tools: see docs/performance.md. -->
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>etl-benchmarks</module>
+      </modules>
+    </profile>
+
     <!-- The formatter, the linter, the null checker and Javadoc run unless -Dquick is given. -->
     <profile>
       <id>checks</id>

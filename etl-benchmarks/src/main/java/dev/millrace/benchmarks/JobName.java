@@ -1,0 +1,43 @@
+package dev.millrace.benchmarks;
+
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** The jobs that can be asked for. */
+enum JobName {
+    POSTGRES,
+    SPRING_BATCH,
+    POSTGRES_TEXT,
+    SQLITE,
+    MARIADB,
+    PIVOT,
+    JSON,
+    XML,
+    SORT,
+    JOIN,
+    SCALING,
+    HUGE,
+    TINY,
+    FILES;
+
+    Job define(Workspace workspace) throws IOException, SQLException {
+        DatabaseJobs databases = new DatabaseJobs(workspace);
+        FileJobs files = new FileJobs(workspace);
+        return switch (this) {
+            case POSTGRES -> databases.postgres();
+            case SPRING_BATCH -> databases.springBatch();
+            case POSTGRES_TEXT -> databases.postgresText();
+            case SQLITE -> databases.sqlite();
+            case MARIADB -> databases.mariaDb();
+            case PIVOT -> files.pivot();
+            case JSON -> files.json();
+            case XML -> files.xml();
+            case SORT -> files.sort();
+            case JOIN -> files.join();
+            case SCALING -> files.scaling();
+            case HUGE -> files.huge();
+            case TINY -> databases.tiny();
+            case FILES -> databases.manyFiles();
+        };
+    }
+}

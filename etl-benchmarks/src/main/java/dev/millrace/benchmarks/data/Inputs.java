@@ -1,0 +1,108 @@
+package dev.millrace.benchmarks.data;
+
+import java.io.BufferedWriter;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.SplittableRandom;
+
+/** A folder of inputs, each of which is made when it is first asked for. */
+public final class Inputs {
+    /** As many as MovieLens's full file has. */
+    public static final long ALL_RATINGS = 26_024_289;
+
+    public static final long ORDERS = 2_000_000;
+
+    private final Path folder;
+
+    public Inputs(Path folder) {
+        this.folder = folder;
+    }
+
+    /** A count as a title has it: 26M, 2.6M, 10,000. */
+    public static String count(long count) {
+        return count < 1_000_000
+                ? String.format(Locale.ROOT, "%,d", count)
+                : BigDecimal.valueOf(count, 6)
+                                .round(new MathContext(2))
+                                .stripTrailingZeros()
+                                .toPlainString() + "M";
+    }
+
+    public Path ratings(long rows) throws IOException {
+        return file("ratings-" + rows + ".csv", out -> new Ratings().write(rows, out));
+    }
+
+    /** The rows of {@link #ratings}, dealt into files of equal length. */
+    public Path ratingsFolder(long rows, int files) throws IOException {
+        return cached("ratings-" + rows + "-in-" + files, parts -> {
+            Files.createDirectory(parts);
+            Ratings ratings = new Ratings();
+            for (int file = 0; file < files; file++) {
+                try (Writer out =
+                        Files.newBufferedWriter(parts.resolve(String.format(Locale.ROOT, "%06d.csv", file)))) {
+                    ratings.write(rows / files, out);
+                }
+            }
+        });
+    }
+
+    /** One movie for each id from 1 to {@code rows}, in a scattered order. */
+    public Path movies(long rows) throws IOException {
+        return file("movies-" + rows + ".csv", out -> {
+            SplittableRandom random = new SplittableRandom(2);
+            long primeStride = 2_147_483_647;
+            out.write("movieId,title,year\n");
+            for (long row = 0; row < rows; row++) {
+                out.write(row * primeStride % rows + 1 + "," + Order.words(random, 2) + "," + random.nextInt(1900, 2020)
+                        + "\n");
+            }
+        });
+    }
+
+    public Path orders(OrderFormat format, long rows) throws IOException {
+        return file("orders-" + rows + "." + format.extension(), out -> {
+            SplittableRandom random = new SplittableRandom(3);
+            out.write(format.start());
+            for (long id = 1; id <= rows; id++) {
+                out.write(format.line(Order.next(id, random)));
+            }
+            out.write(format.end());
+        });
+    }
+
+    private interface Filler<T> {
+        void fill(T target) throws IOException;
+    }
+
+    /** Synced, or the disk would still be busy with it while the first program is timed. */
+    private Path file(String name, Filler<Writer> content) throws IOException {
+        return cached(name, path -> {
+            try (FileOutputStream bytes = new FileOutputStream(path.toFile());
+                    Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8))) {
+                content.fill(out);
+                out.flush();
+                bytes.getFD().sync();
+            }
+        });
+    }
+
+    private Path cached(String name, Filler<Path> maker) throws IOException {
+        Path path = folder.resolve(name);
+        if (!Files.exists(path)) {
+            System.err.println("Making " + path);
+            Path unfinished =
+                    folder.resolve(name + "." + ProcessHandle.current().pid() + ".part");
+            maker.fill(unfinished);
+            Files.move(unfinished, path);
+        }
+        return path;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.benchmarks.programs;
+
+import static dev.millrace.Aggregates.count;
+import static dev.millrace.Transforms.join;
+import static dev.millrace.Transforms.pivot;
+import static dev.millrace.Transforms.sortBy;
+
+import dev.millrace.Column;
+import dev.millrace.Pipeline;
+import dev.millrace.RecordIterator;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.formats.Sinks;
+import dev.millrace.formats.Sources;
+import dev.millrace.jdbc.Database;
+import java.nio.file.Path;
+import java.util.Objects;
+
+/** Millrace's side of every job, with default options. Arguments: the job, its input, and its table or output. */
+public final class MillraceJobs {
+    /** The environment variable that gives a program its database. */
+    public static final String URL_VARIABLE = "BENCHMARK_URL";
+
+    private MillraceJobs() {}
+
+    public static void main(String[] arguments) {
+        Path input = Path.of(arguments[1]);
+        Pipeline rows = Pipeline.from(Sources.path(input));
+        switch (arguments[0]) {
+            case "load" -> load(rows, arguments[2]);
+            case "load-declared" -> load(Pipeline.from(Sources.csv(input).schema(ratings())), arguments[2]);
+            case "copy" -> write(rows, arguments[2]);
+            case "pivot" -> write(rows.transform(pivot("rating", count()).by("movieId")), arguments[2]);
+            case "sort" -> write(rows.transform(sortBy("timestamp")), arguments[2]);
+            case "join" -> write(rows.transform(join(Sources.path(Path.of(arguments[3])), "movieId")), arguments[2]);
+            case "read" -> read(rows);
+            default -> throw new IllegalArgumentException("No such job: " + arguments[0]);
+        }
+    }
+
+    private static Schema ratings() {
+        return Schema.of(
+                Column.of("userId", Type.INTEGER),
+                Column.of("movieId", Type.INTEGER),
+                Column.of("rating", Type.DECIMAL),
+                Column.of("timestamp", Type.INTEGER));
+    }
+
+    private static void load(Pipeline rows, String table) {
+        try (Database db = Database.connect(Objects.requireNonNull(System.getenv(URL_VARIABLE)))) {
+            rows.load(db.table(table).replace());
+        }
+    }
+
+    private static void write(Pipeline rows, String file) {
+        rows.load(Sinks.csv(Path.of(file)));
+    }
+
+    /** Every column is typed and decoded, though only one is looked at. */
+    private static void read(Pipeline rows) {
+        Totals totals = new Totals();
+        try (RecordIterator records = rows.records()) {
+            records.forEachRemaining(record -> totals.add(Objects.requireNonNull(record.getLong("id"))));
+        }
+        System.out.println(totals);
+    }
+}
