@@ -7,10 +7,10 @@ import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 
 /** A file that must have the very bytes of the input. */
-record CopyResult(Path file, Path input) implements Result {
+record CopyResult(Path output, Path input) implements Result {
     @Override
     public String digest(String printed) throws IOException {
-        return checksum(file);
+        return checksum(output);
     }
 
     @Override
@@ -20,7 +20,7 @@ record CopyResult(Path file, Path input) implements Result {
 
     @Override
     public void discard() throws IOException {
-        Files.delete(file);
+        Files.delete(output);
     }
 
     private static String checksum(Path file) throws IOException {

@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param sorted whether the numbers in its last column must never fall
  * @param input a file that has the same lines, if there is one
  */
-record CsvResult(Path file, boolean sorted, @Nullable Path input) implements Result {
+record CsvResult(Path output, boolean sorted, @Nullable Path input) implements Result {
     @Override
     public String digest(String printed) throws IOException {
-        return digest(file, sorted);
+        return digest(output, sorted);
     }
 
     @Override
@@ -26,7 +26,7 @@ record CsvResult(Path file, boolean sorted, @Nullable Path input) implements Res
 
     @Override
     public void discard() throws IOException {
-        Files.delete(file);
+        Files.delete(output);
     }
 
     private static String digest(Path file, boolean sorted) throws IOException {
