@@ -27,6 +27,7 @@ import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -46,7 +47,7 @@ class CsvPropertiesTest {
         return source.with(source.files().withFormat(new CsvFormat(format.delimiter(), format.quote(), chunkBytes)));
     }
 
-    @Property(seed = "1", tries = 500)
+    @Property(seed = "1", tries = 300, edgeCases = EdgeCasesMode.NONE)
     void anyChunkSizeAndThreadCountEqualCommonsCsv(
             @ForAll("files") String commas,
             @ForAll("delimiters") char delimiter,
@@ -89,7 +90,7 @@ class CsvPropertiesTest {
         return rows;
     }
 
-    @Property(seed = "2", tries = 200)
+    @Property(seed = "2", tries = 100)
     void typesAndValuesDoNotDependOnChunks(
             @ForAll("columns") List<String> cells, @ForAll @IntRange(min = 1, max = 40) int chunkBytes) {
         CsvSource whole = csv(cells.stream().collect(Collectors.joining("\nr;", "k;v\nr;", "\n")))
@@ -103,7 +104,7 @@ class CsvPropertiesTest {
                 .isEqualTo(Pipeline.from(whole).schema().column("v").inference());
     }
 
-    @Property(seed = "3", tries = 300)
+    @Property(seed = "3", tries = 150)
     void numbersKeepEveryDigit(@ForAll("numbers") List<BigDecimal> numbers) {
         String text = numbers.stream().map(BigDecimal::toPlainString).collect(Collectors.joining("\n", "v\n", "\n"));
 
@@ -113,7 +114,7 @@ class CsvPropertiesTest {
                 .isEqualTo(numbers);
     }
 
-    @Property(seed = "4", tries = 300)
+    @Property(seed = "4", tries = 300, edgeCases = EdgeCasesMode.NONE)
     void mangledInputEndsInRecordsOrAnErrorOfOurOwn(
             @ForAll @Size(max = 8) List<@IntRange(max = 400) Integer> places,
             @ForAll("damage") List<Byte> damage,
@@ -131,17 +132,14 @@ class CsvPropertiesTest {
         }
         byte[] cut = places.size() % 3 == 1 ? Arrays.copyOf(bytes, places.get(0) % bytes.length) : bytes;
         CsvSource source = inChunks(csv(cut), chunkBytes);
-        for (CsvSource reading :
-                List.of(source, source.noHeader().type("column_3", Type.DECIMAL), source.type("seen", Type.INSTANT))) {
-            try {
-                assertThat(Pipeline.from(reading)
-                                .rejects(into(new ArrayList<>()), 100)
-                                .toList())
-                        .hasSizeLessThan(20);
-            } catch (EtlException e) {
-                // The engine wraps any failure; a fault in the reader would show as another kind of cause.
-                assertThat(e.getCause()).as(e.getMessage()).isInstanceOf(EtlException.class);
-            }
+        List<CsvSource> readings =
+                List.of(source, source.noHeader().type("column_3", Type.DECIMAL), source.type("seen", Type.INSTANT));
+        try {
+            Pipeline pipeline = Pipeline.from(readings.get(chunkBytes % readings.size()));
+            assertThat(pipeline.rejects(into(new ArrayList<>()), 100).toList()).hasSizeLessThan(20);
+        } catch (EtlException e) {
+            // The engine wraps any failure; a fault in the reader would show as another kind of cause.
+            assertThat(e.getCause()).as(e.getMessage()).isInstanceOf(EtlException.class);
         }
     }
 

@@ -1,35 +1,35 @@
 package dev.millrace.formats;
 
-import java.util.ArrayList;
-import dev.millrace.spi.Batch;
-import java.math.BigDecimal;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import dev.millrace.internal.typing.CellDecoder;
-import dev.millrace.formats.internal.read.CellFile;
-import dev.millrace.formats.internal.read.CellReader;
-import dev.millrace.internal.typing.Cells;
-import dev.millrace.Column;
-import dev.millrace.formats.internal.csv.CsvFormat;
-import dev.millrace.spi.Demand;
-import dev.millrace.internal.typing.Evidence;
-import dev.millrace.internal.typing.FileColumns;
-import java.io.IOException;
-import dev.millrace.formats.internal.read.Input;
-import java.io.InputStream;
-import java.util.List;
-import java.nio.file.Path;
-import dev.millrace.formats.internal.read.ReadOptions;
-import dev.millrace.Schema;
-import org.junit.jupiter.api.Test;
-import dev.millrace.spi.TextFormat;
-import dev.millrace.Type;
-import dev.millrace.spi.Workers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.Type;
+import dev.millrace.formats.internal.csv.CsvFormat;
+import dev.millrace.formats.internal.read.CellFile;
+import dev.millrace.formats.internal.read.CellReader;
+import dev.millrace.formats.internal.read.Input;
+import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.internal.typing.CellDecoder;
+import dev.millrace.internal.typing.Cells;
+import dev.millrace.internal.typing.Evidence;
+import dev.millrace.internal.typing.FileColumns;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.TextFormat;
+import dev.millrace.spi.Workers;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The readers serve an engine that has no run, no folders and no shared heap. */
 class ReadingLayersTest {
@@ -68,7 +68,9 @@ class ReadingLayersTest {
         }
         FileColumns columns = shipped(FileColumns.inferred(evidence, List.of(), given, false));
 
-        Batch first = new CellDecoder(columns, Demand.all(2, Demand.Use.NONE).and(Demand.Use.VALUE, 1)).decode(chunks.get(0)).batch();
+        Batch first = new CellDecoder(columns, Demand.all(2, Demand.Use.NONE).and(Demand.Use.VALUE, 1))
+                .decode(chunks.get(0))
+                .batch();
 
         assertThat(chunks).hasSize(2);
         assertThat(columns.schema()).isEqualTo(Schema.of(Column.of("day", Type.DATE), Column.decimal("kg", 5, 1)));

@@ -1,22 +1,22 @@
 package dev.millrace.formats;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static dev.millrace.formats.Reads.write;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.EtlException;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
 import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RunReport;
 import dev.millrace.Sink;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.millrace.formats.Reads.write;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Reads awkward files under the default limits, in a JVM of its own with a heap of 256 MB. */
 class SmallHeapReadingTest {
@@ -33,13 +33,21 @@ class SmallHeapReadingTest {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Counter.class.getName()));
-        command.add(write(folder, "field.csv", "a,b\n1,\"" + "line, one\n".repeat(5_000_000) + "\"\n" + "2,y\n".repeat(500_000)).toString());
+        command.add(write(
+                        folder,
+                        "field.csv",
+                        "a,b\n1,\"" + "line, one\n".repeat(5_000_000) + "\"\n" + "2,y\n".repeat(500_000))
+                .toString());
         command.add(write(folder, "wide.csv", wideHeader + wideRow.repeat(500)).toString());
-        command.add(write(folder, "short.csv", wideHeader + wideRow.repeat(30) + "x\n".repeat(200_000)).toString());
-        command.add(write(folder, "open.csv", "a,b\n1,\"" + "2,some text\n".repeat(6_000_000)).toString());
+        command.add(write(folder, "short.csv", wideHeader + wideRow.repeat(30) + "x\n".repeat(200_000))
+                .toString());
+        command.add(write(folder, "open.csv", "a,b\n1,\"" + "2,some text\n".repeat(6_000_000))
+                .toString());
 
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList();
+        List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8)
+                .lines()
+                .toList();
 
         assertThat(process.waitFor()).as("%s", output).isZero();
         assertThat(output).hasSize(4).startsWith("500001 good, 0 bad", "500 good, 0 bad", "30 good, 200000 bad");
@@ -63,7 +71,9 @@ class SmallHeapReadingTest {
             };
             for (String file : files) {
                 try {
-                    RunReport report = Pipeline.from(Sources.path(Path.of(file))).rejects(nowhere, Long.MAX_VALUE).load(nowhere);
+                    RunReport report = Pipeline.from(Sources.path(Path.of(file)))
+                            .rejects(nowhere, Long.MAX_VALUE)
+                            .load(nowhere);
                     System.out.println(report.rowsWritten() + " good, " + report.rowsRejected() + " bad");
                 } catch (EtlException e) {
                     System.out.println(e.getMessage());

@@ -80,8 +80,8 @@ class TableLayoutTest {
         assertThat(table(csv(DATA).noHeader())).hasSize(4).startsWith("column_1|column_2|column_3", "rye|1|10");
         assertThat(table(csv(DATA).skipRows(0))).startsWith("rye|1|10", "oat|2|25");
         assertThat(table(csv("land,2020,2021\nPeru,1999,6\n"))).startsWith("land|2020|2021");
-assertFails(csv("Al,1990\nDi,1985\n"), "noHeader()");
-assertThat(table(csv("0,1,2\n7,8,9\n"))).containsExactly("0|1|2", "7|8|9");
+        assertFails(csv("Al,1990\nDi,1985\n"), "noHeader()");
+        assertThat(table(csv("0,1,2\n7,8,9\n"))).containsExactly("0|1|2", "7|8|9");
     }
 
     @ParameterizedTest
@@ -149,7 +149,7 @@ assertThat(table(csv("0,1,2\n7,8,9\n"))).containsExactly("0|1|2", "7|8|9");
         assertThat(table(csv(HEADER + DATA + "Total Recall,1,3\n"))).hasSize(5);
         assertThat(table(csv(HEADER + DATA + ",1,3\n"))).hasSize(5);
         assertThat(table(csv("k,n\na,1\n,2\nb,3\n,6\n"))).hasSize(5);
-assertThat(table(csv("sex,n\nf,1\nTotal,1\nf,2\nTotal,2\n"))).hasSize(5);
+        assertThat(table(csv("sex,n\nf,1\nTotal,1\nf,2\nTotal,2\n"))).hasSize(5);
     }
 
     @Test

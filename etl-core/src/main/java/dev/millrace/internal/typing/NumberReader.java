@@ -9,7 +9,7 @@ import java.math.BigInteger;
  * Reads one number from bytes, in any of the ways that people write one, and notes how it was spelt. It holds the last
  * result in its fields, so that no object is made. Not thread-safe.
  */
-final class NumberReader {
+final class NumberReader extends ByteCursor {
     static final int COMPACT_DIGITS = 18;
 
     /** It has a decimal mark. */
@@ -41,9 +41,6 @@ final class NumberReader {
     int wholeDigits;
     int spelling;
 
-    private byte[] bytes = {};
-    private int at;
-    private int end;
     private int digitsStart;
     private int digitsEnd;
     /** The digits from the first that is not zero. */
@@ -107,9 +104,11 @@ final class NumberReader {
         boolean fullWidth = stop - start >= 3
                 && stop - start <= LONGEST_FULL_WIDTH
                 && Padding.threeBytes(text, start) >> 5 == FULL_WIDTH >> 5;
-        bytes = fullWidth ? narrowed(new String(text, start, stop - start, UTF_8)) : text;
-        at = fullWidth ? 0 : start;
-        end = fullWidth ? bytes.length : stop;
+        moveTo(text, start, stop);
+        if (fullWidth) {
+            byte[] ascii = narrowed(new String(text, start, stop - start, UTF_8));
+            moveTo(ascii, 0, ascii.length);
+        }
         unscaled = 0;
         precision = 0;
         scale = 0;
@@ -146,10 +145,6 @@ final class NumberReader {
             }
         }
         return new BigDecimal(new BigInteger(digits.toString()), scale);
-    }
-
-    static boolean isDigit(int character) {
-        return character >= '0' && character <= '9';
     }
 
     /** East Asian keyboards type digits and signs in forms of their own. */
@@ -243,11 +238,5 @@ final class NumberReader {
         scale += negative ? exponent : -exponent;
         spelling |= EXPONENT | (signed || has(FRACTION) ? 0 : CODE);
         return at > start && !has(GROUPED_BY_MARK);
-    }
-
-    private boolean accept(char wanted) {
-        boolean found = at < end && bytes[at] == wanted;
-        at += found ? 1 : 0;
-        return found;
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Reads one date, time or both from bytes, in the common spellings, under each order of day and month. It holds the last
  * result in its fields, so that no object is made. Not thread-safe.
  */
-final class TemporalReader {
+final class TemporalReader extends ByteCursor {
     /** Stands for a reading that gives no day of the calendar. */
     static final long NO_DAY = Long.MIN_VALUE;
 
@@ -41,12 +41,6 @@ final class TemporalReader {
     boolean looseClock;
     /** Whether the text failed for a year of two digits, whose century nobody knows. */
     boolean shortYear;
-
-    private byte[] bytes = {};
-    private int at;
-    private int end;
-    /** The digits of the number that was read last. */
-    private int width;
 
     long epochSecond(long epochDay) {
         return epochDay * 86_400 + nanoOfDay / NANOS_PER_SECOND - offsetSeconds;
@@ -83,9 +77,7 @@ final class TemporalReader {
 
     /** Reads a text without padding, and tells whether it is a date or a time under either order. */
     boolean read(byte[] text, int start, int stop) {
-        bytes = text;
-        at = start;
-        end = stop;
+        moveTo(text, start, stop);
         dayFirst = 0;
         monthFirst = 0;
         nanoOfDay = 0;
@@ -121,7 +113,7 @@ final class TemporalReader {
         if (end - at < 10
                 || bytes[at + 4] != '-'
                 || bytes[at + 7] != '-'
-                || (end - at > 10 && NumberReader.isDigit(bytes[at + 10]))) {
+                || (end - at > 10 && isDigit(bytes[at + 10]))) {
             return false;
         }
         int century = pair(at);
@@ -134,14 +126,6 @@ final class TemporalReader {
         setDay(epochDay(century * 100 + year, month, day));
         at += 10;
         return true;
-    }
-
-    /** Returns the number of the two digits at a position, or -1. */
-    private int pair(int position) {
-        boolean digits = position + 1 < end
-                && NumberReader.isDigit(bytes[position])
-                && NumberReader.isDigit(bytes[position + 1]);
-        return digits ? (bytes[position] - '0') * 10 + (bytes[position + 1] - '0') : -1;
     }
 
     private boolean readDate() {
@@ -285,17 +269,6 @@ final class TemporalReader {
         return value < 60 ? value : -1;
     }
 
-    private int number() {
-        int value = 0;
-        int index = at;
-        for (int stop = Math.min(end, at + 9); index < stop && NumberReader.isDigit(bytes[index]); index++) {
-            value = value * 10 + (bytes[index] - '0');
-        }
-        width = index - at;
-        at = index;
-        return value;
-    }
-
     /** Returns the month that an English name or its first three letters stand for, or 0. */
     private int monthName() {
         for (int month = 1; month <= 12; month++) {
@@ -322,32 +295,5 @@ final class TemporalReader {
         }
         boolean punctuated = accept('.') || accept(',');
         return accept(' ') || punctuated;
-    }
-
-    /** Accepts a space, or the narrow one that newer systems put before AM and PM. */
-    private boolean acceptSpace() {
-        boolean narrow = end - at >= 3 && Padding.threeBytes(bytes, at) == 0x202F;
-        at += narrow ? 3 : 0;
-        return narrow || accept(' ');
-    }
-
-    private boolean acceptWord(String upperCase) {
-        return acceptLetters(upperCase, upperCase.length());
-    }
-
-    private boolean acceptLetters(String upperCase, int count) {
-        boolean found = ValueReader.startsWith(bytes, at, end, upperCase, count);
-        at += found ? count : 0;
-        return found;
-    }
-
-    private int next() {
-        return at < end ? bytes[at] : -1;
-    }
-
-    private boolean accept(int wanted) {
-        boolean found = at < end && bytes[at] == wanted;
-        at += found ? 1 : 0;
-        return found;
     }
 }

@@ -1,8 +1,5 @@
 package dev.millrace.formats.internal.csv;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import dev.millrace.Origin;
 import dev.millrace.formats.Limits;
 import dev.millrace.formats.internal.read.Limit;
@@ -15,7 +12,9 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.Workers;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +27,15 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
     private static final int PAUSE_ROWS = 16;
 
     /** Each column that a row lacks takes room that its bytes do not account for. */
-private static final int MOST_LACKING = 16;
+    private static final int MOST_LACKING = 16;
 
-private final CsvFile file;
+    private final CsvFile file;
     private final Limits limits;
     private final long chunkBytes;
     /** A chunk of short lines can hold very many bad rows, which share their reasons. */
-private final Map<Integer, String> reasons = new HashMap<>();
+    private final Map<Integer, String> reasons = new HashMap<>();
 
-private @Nullable TextChunk pending;
+    private @Nullable TextChunk pending;
 
     ChunkParser(CsvFile file, TextChunk chunk) {
         this.file = file;
@@ -95,7 +94,11 @@ private @Nullable TextChunk pending;
             }
             if (fields != width && !fits(splitter, rows * width, fields)) {
                 badRows.add(new BadRow(
-                        new Origin(chunk.file(), line), null, reasons.computeIfAbsent(fields, this::wrongCount), splitter.recordText(), null));
+                        new Origin(chunk.file(), line),
+                        null,
+                        reasons.computeIfAbsent(fields, this::wrongCount),
+                        splitter.recordText(),
+                        null));
                 continue;
             }
             splitter.unescape(rows * width, Math.min(fields, width));
@@ -127,10 +130,14 @@ private @Nullable TextChunk pending;
 
     private String wrongCount(int fields) {
         int named = file.namedWidth();
-int columns = fields >= named && fields < file.names().size() ? file.names().size() : named;
-String expected = file.layout().line() == 0 ? "the table has " + columns + " columns" : "the header on line " + file.layout().line() + " has " + columns;
-return "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but " + expected + ". " + (fields > columns
-? "Quote any value that holds the delimiter ("
+        int columns =
+                fields >= named && fields < file.names().size() ? file.names().size() : named;
+        String expected = file.layout().line() == 0
+                ? "the table has " + columns + " columns"
+                : "the header on line " + file.layout().line() + " has " + columns;
+        return "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but " + expected + ". "
+                + (fields > columns
+                        ? "Quote any value that holds the delimiter ("
                                 + file.dialect().shown()
                                 + "); or, if the table is laid out otherwise, say skipRows(...), or delimiter(...) on Sources.csv(...)"
                         : "Quote any value that holds a line break; or, if the row is a footer, say skipFooter(...)");

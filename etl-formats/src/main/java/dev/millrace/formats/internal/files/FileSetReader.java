@@ -56,8 +56,8 @@ public final class FileSetReader {
         }
         Rows united = Union.of(parts, allowMissingColumns, context);
         // A declared column that no file has is misspelt.
-files.options().typing().types().forEach(type -> united.schema().indexOf(type.name()));
-return united;
+        files.options().typing().types().forEach(type -> united.schema().indexOf(type.name()));
+        return united;
     }
 
     private Rows nothing() {

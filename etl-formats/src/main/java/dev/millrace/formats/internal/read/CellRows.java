@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of an input whose types come from its values: one pass to scan, unless they are declared, and one to read. */
@@ -133,15 +132,15 @@ final class CellRows implements Rows {
         if (footer.isSuspect()) {
             try (Pass<Footer.Above> again = new Pass<>(input, file, options, context, footer::examine)) {
                 Footer.Above above = footer.nothingAbove();
-for (Footer.Above more = again.next(); more != null && !above.hasLabel(); more = again.next()) {
-above = above.and(more);
-}
-footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow());
-}
-}
-}
+                for (Footer.Above more = again.next(); more != null && !above.hasLabel(); more = again.next()) {
+                    above = above.and(more);
+                }
+                footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow());
+            }
+        }
+    }
 
-private Map<String, String> reading(String formatName, TextFormat format) {
+    private Map<String, String> reading(String formatName, TextFormat format) {
         Map<String, String> reading = new LinkedHashMap<>(Map.of("format", formatName));
         reading.putAll(file.reading());
         if (header != null) {

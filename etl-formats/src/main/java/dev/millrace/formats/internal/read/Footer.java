@@ -64,10 +64,10 @@ final class Footer {
     }
 
     Above nothingAbove() {
-return new Above(new double[numberColumns.length], 0, false);
-}
+        return new Above(new double[numberColumns.length], 0, false);
+    }
 
-Above examine(Cells cells) {
+    Above examine(Cells cells) {
         double[] sums = new double[numberColumns.length];
         long addends = 0;
         boolean hasLabel = false;
@@ -81,8 +81,8 @@ Above examine(Cells cells) {
             }
             addends += adds ? 1 : 0;
             hasLabel = hasLabel || isLabelledAlike(cells, positions, row);
-}
-return new Above(sums, addends, hasLabel);
+        }
+        return new Above(sums, addends, hasLabel);
     }
 
     /** Refuses the row unless the others show that it is data. Above a skipped footer only a true sum is refused, as no option overrules that. */
@@ -101,7 +101,9 @@ return new Above(sums, addends, hasLabel);
 
     private boolean isLabelledAlike(Cells cells, int[] positions, int row) {
         if (labelColumn < 0) {
-            return IntStream.range(0, positions.length).allMatch(column -> !last.cell(column).isEmpty() || text(cells, positions[column], row).isEmpty());
+            return IntStream.range(0, positions.length)
+                    .allMatch(column -> !last.cell(column).isEmpty()
+                            || text(cells, positions[column], row).isEmpty());
         }
         String text = text(cells, positions[labelColumn], row);
         return isNote() ? NOTE.matcher(text).matches() : text.equals(label);

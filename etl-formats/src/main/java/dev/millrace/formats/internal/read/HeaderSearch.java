@@ -29,9 +29,10 @@ final class HeaderSearch {
             "(?i)(.*[ _])?(id|no\\.?|number|amount|price|cost|value|total|count|quantity|qty|sales|revenue|age|score|rating|weight|date|time|timestamp|year|int(eger)?|decimal|float|numeric)([ _].*)?");
 
     /** What people type where they have no value. */
-private static final Pattern PLACEHOLDER = Pattern.compile("(?i).*\\b(no|not|none|nil|bad|invalid|wrong|missing|unknown|pending|tb[acd]|on request)\\b(?!\\.).*|#.*|[?.*-]+");
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "(?i).*\\b(no|not|none|nil|bad|invalid|wrong|missing|unknown|pending|tb[acd]|on request)\\b(?!\\.).*|#.*|[?.*-]+");
 
-private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
+    private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
 
     private final String file;
     private final List<HeadRow> rows;
@@ -140,7 +141,9 @@ private static final Pattern YEAR = Pattern.compile("(1[89]|2[01])\\d\\d");
         }
         HeadRow next = rows.get(index + 1);
         List<String> allWords = wordsAboveValues(index + 1);
-List<String> words = allWords.stream().filter(PLACEHOLDER.asMatchPredicate().negate()).toList();
+        List<String> words = allWords.stream()
+                .filter(PLACEHOLDER.asMatchPredicate().negate())
+                .toList();
         if (next.cells().equals(header.cells())) {
             return;
         }
@@ -205,7 +208,7 @@ List<String> words = allWords.stream().filter(PLACEHOLDER.asMatchPredicate().neg
         }
         List<String> values = new ArrayList<>();
         boolean years = true;
-boolean yearsBelow = true;
+        boolean yearsBelow = true;
         for (int column = 0; column < row.reach(); column++) {
             Type below = typeBelow(index, column);
             Type own = TextValues.resembles(row.cell(column));
@@ -215,8 +218,8 @@ boolean yearsBelow = true;
                 }
                 values.add(row.cell(column));
                 years &= YEAR.matcher(row.cell(column)).matches();
-yearsBelow &= YEAR.matcher(rows.get(index + 1).cell(column)).matches();
-}
+                yearsBelow &= YEAR.matcher(rows.get(index + 1).cell(column)).matches();
+            }
         }
         int first = isValue(row.cell(0)) || values.contains("0") ? 0 : 1;
         boolean numbered = values.size() > 1
@@ -233,7 +236,9 @@ yearsBelow &= YEAR.matcher(rows.get(index + 1).cell(column)).matches();
         }
         for (int column = 0; column < row.reach(); column++) {
             String cell = row.cell(column);
-            if (cell.length() <= HeadRow.LONGEST_CELL && TextValues.resembles(cell) != null && typeBelow(index, column) != Type.TEXT) {
+            if (cell.length() <= HeadRow.LONGEST_CELL
+                    && TextValues.resembles(cell) != null
+                    && typeBelow(index, column) != Type.TEXT) {
                 if (cell.chars().limit(2).anyMatch(Character::isDigit) && !Character.isLetter(cell.charAt(0))) {
                     return List.of();
                 }

@@ -1,7 +1,5 @@
 package dev.millrace.formats.internal.read;
 
-import java.util.NoSuchElementException;
-
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.BadRow;
 import dev.millrace.spi.RunContext;
@@ -14,12 +12,12 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +72,9 @@ final class Pass<T> implements AutoCloseable {
             throw Input.unreadable(input.name(), e);
         }
         this.results = context.workers().inOrder(new Tasks());
-}
+    }
 
-/** Returns the next result, or null at the end. */
+    /** Returns the next result, or null at the end. */
     @Nullable
     T next() {
         context.checkInterrupt();
