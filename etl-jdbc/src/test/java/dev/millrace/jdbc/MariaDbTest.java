@@ -1,9 +1,8 @@
 package dev.millrace.jdbc;
 
-import dev.millrace.jdbc.contract.DialectContract;
 import dev.millrace.jdbc.testing.Server;
 
-class MariaDbTest extends DialectContract {
+class MariaDbTest extends MariaDbContract {
     MariaDbTest() {
         super(Server.MARIADB);
     }

@@ -1,9 +1,8 @@
 package dev.millrace.jdbc;
 
-import dev.millrace.jdbc.contract.DialectContract;
 import dev.millrace.jdbc.testing.Server;
 
-class MySqlDriverTest extends DialectContract {
+class MySqlDriverTest extends MariaDbContract {
     MySqlDriverTest() {
         super(Server.MYSQL);
     }

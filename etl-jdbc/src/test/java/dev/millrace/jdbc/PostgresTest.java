@@ -1,10 +1,259 @@
 package dev.millrace.jdbc;
 
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.RecordIterator;
 import dev.millrace.jdbc.contract.DialectContract;
+import dev.millrace.jdbc.contract.OnDatabase;
 import dev.millrace.jdbc.testing.Server;
+import dev.millrace.jdbc.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PostgresTest extends DialectContract {
     PostgresTest() {
         super(Server.POSTGRES);
+    }
+
+    @Nested
+    class ItsOwnWays extends OnDatabase {
+        ItsOwnWays() {
+            super(Server.POSTGRES);
+        }
+
+        @Test
+        void replaceKeepsGrantsAndTruncates() {
+            sql.run("create table t (n integer)", "grant select on t to public");
+            List<String> file = sql.rows("select pg_relation_filenode('t')");
+
+            rows("n", 1).load(db.table("t").replace());
+
+            assertThat(sql.rows("select pg_relation_filenode('t')")).isNotEqualTo(file);
+            assertThat(sql.rows("select has_table_privilege('public', 't', 'select')"))
+                    .containsExactly("t");
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"", " partition by range (n); create table part partition of t default"})
+        void anOlderSnapshotNeverSeesAnEmptyTable(String partitioning) throws SQLException {
+            sql.run("create table t (n integer, kind_id bigint)" + partitioning, "insert into t values (0)");
+            try (Connection reader = sql.connect()) {
+                TestDatabase.run(reader, "begin isolation level repeatable read", "select 1");
+
+                numbered("n,kind", 9000, n -> List.of(n, "k" + n / 5000))
+                        .load(db.table("t").replace().lookup(Lookup.of("kind").in("kinds", "name")));
+
+                try (Statement statement = reader.createStatement();
+                        ResultSet count = statement.executeQuery("select count(*) from t")) {
+                    count.next();
+                    assertThat(count.getLong(1)).isEqualTo(partitioning.isEmpty() ? 9000 : 1);
+                }
+            }
+        }
+
+        @Test
+        void replaceFiresADeleteTriggerAndWorksBesideAnOpenCursor() throws SQLException {
+            sql.run(
+                    "create table t (n integer); create table gone (n integer); insert into t values (7)",
+                    "create function keep() returns trigger language plpgsql as $$ begin insert into gone values (old.n); return old; end $$",
+                    "create trigger keep after delete on t for each row execute function keep()");
+            rows("n", 1).load(db.table("t").replace());
+            assertThat(sql.rows("select n from gone")).containsExactly("7");
+
+            try (Connection connection = sql.connect()) {
+                connection.setAutoCommit(false);
+                TestDatabase.run(connection, "declare open cursor for select * from t");
+                rows("n", 2).load(Database.using(connection).table("gone").replace());
+                connection.commit();
+            }
+            assertThat(sql.rows("select n from gone")).containsExactly("2");
+        }
+
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void bothFormatsOfCopyStoreTheSame(boolean withUnknownType) {
+            sql.run(
+                    "create type mood as enum ('sad', 'ok'); create domain code as varchar(9)",
+                    "create table t (b boolean, s smallint, i integer, r real, f float8, n numeric(6,-2), c char(3), m mood, k code, u uuid,"
+                            + " j json, jb jsonb, x bytea, d date, tm time, ts timestamp(0), tz timestamptz, extra "
+                            + (withUnknownType ? "inet)" : "text)"));
+            String header = "b,s,i,r,f,n,c,m,k,u,j,jb,x,d,tm,ts,tz,extra";
+
+            rows(
+                            header,
+                            true,
+                            5,
+                            "1234",
+                            0.1,
+                            5,
+                            1200,
+                            "ab",
+                            "ok",
+                            "\\N\t\n\\",
+                            "123E4567E89B12D3A456426614174000",
+                            "{\"b\":1,\"a\":\"\\n\"}",
+                            Map.of("a", 1),
+                            new byte[] {0, '\\'},
+                            LocalDate.of(1999, 12, 31),
+                            LocalTime.of(1, 2, 3, 4000),
+                            LocalDate.of(2000, 1, 1),
+                            Instant.EPOCH,
+                            "10.0.0.1")
+                    .load(db.table("t").append());
+
+            assertThat(
+                            sql.rows(
+                                    "select b, s, i, r, f, n, c, m, k, u, j, jb, x, d, tm, ts, extract(epoch from tz), extra from t"))
+                    .containsExactly(
+                            "t|5|1234|0.1|5|1200|ab |ok|\\N\t\n\\|123e4567-e89b-12d3-a456-426614174000|{\"b\":1,\"a\":\"\\n\"}|{\"a\": 1}|\\x005c|1999-12-31|01:02:03.000004|2000-01-01 00:00:00|0|10.0.0.1");
+            assertFails(
+                    () -> rows("m", "OK").load(db.table("t").append()),
+                    "not one of the values of t.m",
+                    "\"sad\", \"ok\"");
+            assertFails(() -> rows("k", "ten letters").load(db.table("t").append()), "holds 9");
+            assertFails(() -> rows("u", "sixteen bytes...").load(db.table("t").append()), "not a UUID");
+            assertFails(() -> rows("n", 1250).load(db.table("t").append()), "t.n");
+        }
+
+        @Test
+        void aValueThatOnlyTheServerCanJudgeHasItsLine() {
+            sql.run("create table t (note text, address inet)");
+
+            assertFails(
+                    () -> rows("note,address", "a\nb", "10.0.0.1", "c", "nowhere")
+                            .load(db.table("t").append()),
+                    "line 2:",
+                    "inet");
+        }
+
+        @Test
+        void aNulCharacterIsRefusedWithItsPlace() {
+            sql.run("create table t (v text)");
+
+            assertFails(() -> rows("v", "fine", "a\0b").load(db.table("t").append()), "line 2, column \"v\"", "U+0000");
+        }
+
+        @ParameterizedTest
+        @CsvSource({"a, 63", "é, 32"})
+        void namesThatCollideAt63BytesAreBothNamed(String letter, int times) {
+            String start = letter.repeat(times);
+
+            assertFails(
+                    () -> rows(start + "1," + start + "2", 1, 2)
+                            .load(db.table("t").append()),
+                    start + "1",
+                    start + "2");
+
+            assertThat(sql.tables()).isEmpty();
+        }
+
+        @Test
+        void anExactNameWinsAndSeveralInexactOnesAreAnError() {
+            sql.run("create table t (orderid integer, \"ORDERID\" integer)");
+
+            rows("ORDERID", 1).load(db.table("t").append());
+
+            assertThat(sql.rows("select * from t")).containsExactly("null|1");
+            assertFails(
+                    () -> rows("OrderId", 1).load(db.table("t").append()),
+                    "could mean any of \"orderid\", \"ORDERID\"");
+        }
+
+        @Test
+        void aSerialIsAdvancedAndTheReportSaysWhenItCannotBe() {
+            sql.run("create table t (id serial primary key)");
+            rows("id", 50).load(db.table("t").append());
+            assertThat(sql.rows("insert into t default values returning id")).containsExactly("51");
+
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("t"))) {
+                assertThat(rows("id", 90).load(limited.table("t").append()).notes())
+                        .singleElement()
+                        .asString()
+                        .contains("sequence of t.id", "permission denied");
+            }
+        }
+
+        @Test
+        void replaceHeedsRowSecurity() {
+            sql.run(
+                    "create table t (tenant integer, v text, u uuid); insert into t values (1, 'mine'), (2, 'theirs')",
+                    "alter table t enable row level security; create policy own on t using (tenant = 1); grant truncate on t to public");
+
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("t"))) {
+                rows("tenant,v,u", 1, "new", UUID.randomUUID())
+                        .load(limited.table("t").replace());
+            }
+
+            assertThat(sql.rows("select v from t order by tenant")).containsExactly("new", "theirs");
+        }
+
+        @Test
+        void aLookupWorksWithUuidIdsAndEnumValues() {
+            sql.run(
+                    "create type mood as enum ('sad', 'ok'); create table moods (id uuid primary key default gen_random_uuid(), name mood)");
+
+            rows("mood", "ok", "sad", "ok")
+                    .load(db.table("t").append().lookup(Lookup.of("mood").in("moods", "name")));
+
+            assertThat(sql.rows("select name from t join moods on id = mood_id order by name"))
+                    .containsExactly("sad", "ok", "ok");
+        }
+
+        @Test
+        void aDeferredConstraintFailsTheCommitAndTheRejectsSurvive() {
+            sql.run("create table t (n smallint unique deferrable initially deferred)");
+
+            assertFails(
+                    () -> rows("n", 1, 1, 99_999)
+                            .rejects(db.table("bad").append(), 5)
+                            .load(db.table("t").append()),
+                    "t_n_key",
+                    "Nothing was loaded");
+
+            assertThat(sql.rows("select line from bad")).containsExactly("3");
+        }
+
+        @Test
+        void aConnectionLostInTheCommitIsAnUnknownOutcome() {
+            sql.run(
+                    "create table t (n integer)",
+                    "create function quit() returns trigger language plpgsql as $$ begin perform pg_terminate_backend(pg_backend_pid()), pg_sleep(5); return null; end $$",
+                    "create constraint trigger quit after insert on t initially deferred for each row execute function quit()");
+
+            assertFails(() -> rows("n", 1).load(db.table("t").append()), "outcome", "unknown")
+                    .hasMessageNotContaining("Nothing was loaded");
+        }
+
+        @Test
+        void aTableMayHaveACatalog() {
+            rows("n", 1)
+                    .load(db.table(sql.rows("select current_database()").get(0) + "." + sql.schema() + ".t")
+                            .upsert("n"));
+
+            assertThat(sql.rows("select n from t")).containsExactly("1");
+        }
+
+        @Test
+        void aQueryStreams() {
+            // The last row fails, so the first can only come from a result that is not read to its end.
+            try (RecordIterator records = db.query("select 1 / (100000 - n) as q from generate_series(1, 100000) n")
+                    .records()) {
+                assertThat(records.next().get("q")).isEqualTo(0L);
+            }
+        }
     }
 }

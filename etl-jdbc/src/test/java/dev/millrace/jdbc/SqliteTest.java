@@ -1,10 +1,133 @@
 package dev.millrace.jdbc;
 
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Column;
+import dev.millrace.Pipeline;
+import dev.millrace.Type;
 import dev.millrace.jdbc.contract.DialectContract;
+import dev.millrace.jdbc.contract.OnDatabase;
 import dev.millrace.jdbc.testing.Server;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 
 class SqliteTest extends DialectContract {
     SqliteTest() {
         super(Server.SQLITE);
+    }
+
+    @Nested
+    class ItsOwnWays extends OnDatabase {
+        ItsOwnWays() {
+            super(Server.SQLITE);
+        }
+
+        @Test
+        void aDecimalIsANumberWhereThatIsExactAndTextWhereNot() {
+            rows("n,d", 1, decimal("19.99"), 2, decimal("99999999999999.99"), 3, decimal("4.00"))
+                    .load(db.table("t").append());
+
+            assertThat(sql.rows("select typeof(d), d from t order by n"))
+                    .containsExactly("real|19.99", "text|99999999999999.99", "real|4.0");
+        }
+
+        @Test
+        void sqlsOwnFunctionsReadTheDatesAndSortThem() {
+            Instant moment = Instant.parse("2024-01-02T03:04:05Z");
+            rows(
+                            "n,d,t,i",
+                            1,
+                            LocalDate.of(2024, 1, 2),
+                            LocalDateTime.of(2024, 1, 2, 3, 4),
+                            moment,
+                            2,
+                            null,
+                            null,
+                            moment.plusMillis(500))
+                    .load(db.table("t").append());
+
+            assertThat(sql.rows("select date(d, '+1 day'), t = datetime(t), unixepoch(i) from t order by i limit 1"))
+                    .containsExactly("2024-01-03|1|" + moment.getEpochSecond());
+        }
+
+        @Test
+        void whatAnAffinityWouldChangeIsRefused() {
+            sql.run("create table t (d decimal, s string, r real, j json)");
+            TableSink sink = db.table("t").append();
+
+            assertFails(() -> rows("d", decimal("12345678901234567.89")).load(sink), "15 digits", "DECIMAL_BLOB");
+            assertFails(() -> rows("s", "word", "12", "007").load(sink), "line 3", "stored as a number");
+            assertFails(() -> rows("r", Double.NaN).load(sink), "would become null");
+            assertFails(() -> rows("j", "1.10").load(sink), "stored as a number");
+        }
+
+        @Test
+        void aColumnWithNoTypeTakesEachValueAsItIs() {
+            sql.run("create table t (a, b)");
+
+            rows("a,b", "007", 7).load(db.table("t").append());
+
+            assertThat(sql.rows("select quote(a), quote(b) from t")).containsExactly("'007'|7");
+        }
+
+        @Test
+        void aQueryIsTypedByAllItsValues() {
+            sql.run(
+                    "create table t (n integer, d date, x numeric)",
+                    "insert into t values (1, '2024-01-01', null), ('abc', 'soon', 2), (3, null, 2.5)");
+
+            Pipeline query = Pipeline.from(db.query("select n, d, x, x * 1 as y, length(d) as z from t"));
+
+            assertThat(query.schema().columns())
+                    .extracting(Column::type)
+                    .containsExactly(Type.TEXT, Type.TEXT, Type.DECIMAL, Type.FLOAT, Type.INTEGER);
+            assertThat(query.toList()).extracting(row -> row.get("n")).containsExactly("1", "abc", "3");
+        }
+
+        @Test
+        void aScriptRunsToItsEnd() {
+            assertThat(db.execute("create table a (s text); insert into a values (';'); create table b (n int)"))
+                    .isEqualTo(1);
+
+            assertThat(sql.tables()).containsExactly("a", "b");
+            assertFails(() -> db.execute("insert into a values (?); drop table b", "x"), "one statement at a time");
+        }
+
+        @Test
+        void aReaderThatStaysMakesTheCommitFailAndNotHang() throws SQLException {
+            sql.run("create table t (n integer)", "insert into t values (1), (2)");
+            try (Connection reader = sql.connect();
+                    Statement statement = reader.createStatement();
+                    ResultSet open = statement.executeQuery("select n from t")) {
+                assertThat(open.next()).isTrue();
+
+                assertFails(
+                        () -> rows("n", 3)
+                                .load(db.lockTimeout(Duration.ofMillis(100))
+                                        .table("t")
+                                        .replace()),
+                        "waited for a lock",
+                        "Nothing was loaded");
+            }
+            assertThat(sql.rows("select n from t")).containsExactly("1", "2");
+        }
+
+        @Test
+        void aConflictThatRollsBackByItselfIsReportedAndLeavesNothing() {
+            sql.run("create table t (n integer primary key on conflict rollback)", "insert into t values (0)");
+
+            assertFails(() -> rows("n", 1, 1).load(db.table("t").replace()), "constraint failed");
+
+            assertThat(sql.rows("select n from t")).containsExactly("0");
+        }
     }
 }

@@ -19,6 +19,13 @@ public abstract class DialectContract {
     }
 
     @Nested
+    class RoundTrips extends ValuesContract {
+        RoundTrips() {
+            super(kind);
+        }
+    }
+
+    @Nested
     class ExistingTables extends ExistingTablesContract {
         ExistingTables() {
             super(kind);
@@ -56,6 +63,13 @@ public abstract class DialectContract {
     @Nested
     class Connections extends ConnectionContract {
         Connections() {
+            super(kind);
+        }
+    }
+
+    @Nested
+    class FromFiles extends FilesContract {
+        FromFiles() {
             super(kind);
         }
     }

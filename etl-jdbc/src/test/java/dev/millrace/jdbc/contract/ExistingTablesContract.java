@@ -13,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Locale;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 
 abstract class ExistingTablesContract extends OnDatabase {
@@ -189,7 +190,7 @@ abstract class ExistingTablesContract extends OnDatabase {
 
     @Test
     void aUserWithNoRightToDdlLoadsInEveryMode() {
-        org.junit.jupiter.api.Assumptions.assumeTrue(server != Server.SQLITE, "SQLite has no users");
+        Assumptions.assumeTrue(server != Server.SQLITE, "SQLite has no users");
         sql.run("create table t (id integer primary key, v varchar(9), part integer)");
 
         try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("t"))) {

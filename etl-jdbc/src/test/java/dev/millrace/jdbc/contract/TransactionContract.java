@@ -121,7 +121,7 @@ abstract class TransactionContract extends OnDatabase {
     void aStatementThatWouldCommitIsRefused() {
         for (String statement : server.ddlCommits()
                 ? List.of("commit", "/* a */ -- b\n CREATE table x (n int)", "truncate table t")
-                : List.of("commit")) {
+                : List.of("commit", "delete from t; COMMIT;")) {
             assertFails(
                     () -> db.transaction(tx -> {
                         tx.execute("delete from t");

@@ -115,7 +115,7 @@ public final class Access {
                         + " would end the transaction" + " that it runs in. Run it outside the transaction.");
             }
             turn.transaction().definitions().beforeWriting();
-            return dialect.session().update(sql, arguments);
+            return dialect.execute(sql, arguments);
         });
     }
 

@@ -4,6 +4,7 @@ import dev.millrace.Type;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 
 /** Reads one column of a query's result. */
@@ -42,6 +43,6 @@ public interface ColumnReader {
     /** Makes the readers of a result's columns, which count from 1. */
     @FunctionalInterface
     interface Factory {
-        ColumnReader readerFor(java.sql.ResultSetMetaData result, int column) throws SQLException;
+        ColumnReader readerFor(ResultSetMetaData result, int column) throws SQLException;
     }
 }

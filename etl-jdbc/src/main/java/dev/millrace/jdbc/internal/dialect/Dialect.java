@@ -19,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -34,6 +33,8 @@ import org.slf4j.LoggerFactory;
 public abstract class Dialect {
     private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
 
+    private static final String TRANSACTION_CONTROL =
+            "commit|rollback(?!.* to )|begin(?=$| (transaction|tran|work)\\b)|start transaction";
     private static final String DDL =
             "create|alter|drop|truncate|rename|comment|grant|revoke|lock|analyze|optimize|repair|flush";
 
@@ -93,24 +94,21 @@ public abstract class Dialect {
         return failure.state().equals("42501");
     }
 
-    /** Tells whether one of the user's statements, to judge by its first words, would commit or roll back. */
+    /** Tells whether the user's SQL, to judge by the first words of its statements, would commit or roll back. */
     public boolean endsTransaction(String sql) {
-        return startsWith(
-                        sql,
-                        "commit|rollback(?!.*\\bto\\b)|begin(?=\\W*(transaction|tran|work|$))|start\\s+transaction")
-                || (ddlCommits() && startsWith(sql, DDL) && !definesTemporaryTable(sql));
+        return SqlText.statements(sql).stream()
+                .anyMatch(statement -> SqlText.startsWith(statement, TRANSACTION_CONTROL)
+                        || (ddlCommits() && SqlText.startsWith(statement, DDL) && !definesTemporaryTable(statement)));
     }
 
-    /** Tells whether a statement is DDL that, unlike the rest, does not commit. */
-    protected boolean definesTemporaryTable(String sql) {
+    /** Tells whether one of {@link SqlText#statements} is DDL that, unlike the rest, does not commit. */
+    protected boolean definesTemporaryTable(String statement) {
         return false;
     }
 
-    /** Tells whether, past its comments, a statement starts with words that match a regular expression. */
-    protected static boolean startsWith(String sql, String words) {
-        return Pattern.compile("(?is)(?:\\s++|--[^\\n]*+|/\\*.*?\\*/)*+(?:" + words + ")\\b")
-                .matcher(sql)
-                .lookingAt();
+    /** Runs the user's SQL and returns how many rows it changed. */
+    public long execute(String sql, @Nullable Object[] arguments) {
+        return session.update(sql, arguments);
     }
 
     /** Tells whether deleting a whole table fails where its rows reference each other. */

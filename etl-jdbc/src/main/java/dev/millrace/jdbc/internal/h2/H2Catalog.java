@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -91,7 +92,7 @@ final class H2Catalog extends Catalog {
     @Override
     protected String fold(String plainName) {
         return Sql.get(() -> {
-            java.sql.DatabaseMetaData settings = session.connection().getMetaData();
+            DatabaseMetaData settings = session.connection().getMetaData();
             return settings.storesUpperCaseIdentifiers()
                     ? plainName.toUpperCase(Locale.ROOT)
                     : settings.storesLowerCaseIdentifiers() ? plainName.toLowerCase(Locale.ROOT) : plainName;

@@ -7,6 +7,7 @@ import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.dialect.Values;
@@ -84,8 +85,8 @@ public final class H2Dialect extends Dialect {
     }
 
     @Override
-    protected boolean definesTemporaryTable(String sql) {
-        return startsWith(sql, "create\\b.*\\btemporary\\s+table\\b.*\\btransactional");
+    protected boolean definesTemporaryTable(String statement) {
+        return SqlText.startsWith(statement, "create .*temporary table .* transactional");
     }
 
     @Override
@@ -149,6 +150,12 @@ public final class H2Dialect extends Dialect {
         @Override
         public Field<Object> exact(Field<Object> text) {
             return DSL.field("stringtoutf8({0})", text);
+        }
+
+        /** Not every compatibility mode has LIMIT. */
+        @Override
+        public String firstRows(String orderedQuery, int rows) {
+            return orderedQuery + " fetch first " + rows + " rows only";
         }
 
         /** CREATE INDEX would commit, but a constraint of a TRANSACTIONAL table brings one. */

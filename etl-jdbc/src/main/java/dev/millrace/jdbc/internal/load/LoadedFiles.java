@@ -13,6 +13,7 @@ import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.spi.FileLedger;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -111,7 +112,7 @@ final class LoadedFiles implements FileLedger {
                 dialect.session().update(delete + " and " + quote(dialect, ledger, 1) + " = ?", target.name(), file);
             }
         }
-        Instant now = Instant.now().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         List<List<@Nullable Object>> rows = new ArrayList<>();
         admitted.forEach((file, print) ->
                 rows.add(Arrays.asList(target.name(), file, print.size(), print.sha256(), now, FORMAT_VERSION)));

@@ -24,6 +24,8 @@ import org.jooq.impl.DSL;
 
 /** Replaces the rows of a table, or of a slice of it, and keeps the table. It never lets a delete cascade. */
 final class Replace {
+    private static final String NO_KEY = "The input lacks the columns of its key, so the rows cannot be matched.";
+
     private final Transaction transaction;
     private final Dialect dialect;
     private final Session session;
@@ -52,10 +54,12 @@ final class Replace {
                 return staging.get().route((stage, rows) -> publish(stage, rows, key));
             }
         }
-        boolean truncated = clear(
-                key.isEmpty()
-                        ? "The input lacks the columns of its key, so the rows cannot be matched. Replace the other table first."
-                        : "Matching the rows needs the right to create a temporary table.");
+        refuseReferencedRows(key.isEmpty() ? NO_KEY : "Matching the rows needs the right to create a temporary table.");
+        boolean readersMayWait = !plan.spec().has(LoadSpec.Option.ONLINE) || plan.isNew();
+        boolean truncated = slice.isWhole() && readersMayWait && !isReferenced() && dialect.truncate(table);
+        if (!truncated) {
+            delete();
+        }
         return new Route(Route.direct(dialect, plan, truncated).writer(), this::checkCount);
     }
 
@@ -63,7 +67,8 @@ final class Replace {
     void publish(Stage stage, long rows, List<String> key) {
         refuseRowOutside(stage);
         if (key.isEmpty()) {
-            clear("The input lacks the columns of its key, so the rows cannot be matched.");
+            refuseReferencedRows(NO_KEY);
+            delete();
             dialect.insertStaged(table.id(), stage);
         } else {
             merge(stage, key);
@@ -73,7 +78,8 @@ final class Replace {
 
     /** Replaces the rows by none, for an input that has not even columns. */
     void empty() {
-        clear("Replace the other table first.");
+        refuseReferencedRows("Empty the other table first.");
+        delete();
     }
 
     /** The rows of a slice may be referenced from the rest of the same table. */
@@ -94,8 +100,8 @@ final class Replace {
                 .orElse(List.of());
     }
 
-    /** Deletes the old rows, and tells whether by truncating. */
-    private boolean clear(String whyNotMerged) {
+    /** Takes the lock, and makes sure that deleting the old rows can do no harm to others. */
+    private void refuseReferencedRows(String whyNotMerged) {
         lock();
         for (ForeignKey reference : references) {
             if (isFromOutside(reference)
@@ -106,15 +112,13 @@ final class Replace {
                         + reference.child().name() + " reference it. " + whyNotMerged);
             }
         }
-        boolean readersMayWait = !plan.spec().has(LoadSpec.Option.ONLINE) || plan.isNew();
-        if (slice.isWhole() && readersMayWait && !isReferenced() && dialect.truncate(table)) {
-            return true;
-        }
+    }
+
+    private void delete() {
         if (slice.isWhole() && dialect.checksReferencesRowByRow()) {
             references.stream().filter(ForeignKey::isSelfReference).forEach(this::unlink);
         }
         dialect.deleteAll("delete from " + sql.quote(table.id()) + " where " + slice.inside(), slice.values());
-        return false;
     }
 
     private void unlink(ForeignKey reference) {
@@ -177,8 +181,8 @@ final class Replace {
         String query = "select " + position + " from " + sql.quote(stage.id()) + " "
                 + sql.quote(table.id().name()) + " where " + slice.outside() + " order by " + position;
         List<Long> outside = new ArrayList<>();
-        boolean judged = dialect.attempt(
-                        () -> outside.addAll(session.list(query, 1, row -> row.getLong(1), slice.values())))
+        boolean judged = dialect.attempt(() -> session.first(query, row -> row.getLong(1), slice.values())
+                        .ifPresent(outside::add))
                 .isEmpty();
         if (judged && !outside.isEmpty()) {
             throw new RefusedRow(outside.get(0), "The row lies " + outsideTheSlice(), null);

@@ -11,6 +11,8 @@ import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,7 +63,7 @@ final class StagedKeys {
     }
 
     /** Returns the first columns of a row, for a message. */
-    static String key(java.sql.ResultSet row, int columns) throws java.sql.SQLException {
+    static String key(ResultSet row, int columns) throws SQLException {
         List<String> parts = new ArrayList<>();
         for (int column = 1; column <= columns; column++) {
             parts.add(row.getString(column));

@@ -27,6 +27,7 @@ final class MariaDbCatalog extends Catalog {
     private static final String UTC = "UTC";
 
     private static final int LONGEST_NAME = 64;
+    private static final int PACKET_MARGIN = 1024;
     private static final int KEY_BYTES = 3072;
     private static final int WIDEST_OTHER_KEY_BYTES = 32;
     private static final int LONGEST_VARCHAR = 16_383;
@@ -34,6 +35,7 @@ final class MariaDbCatalog extends Catalog {
     private static final String OF_TABLE = " where table_schema = ? and table_name = ?";
 
     private final boolean mariaDbServer;
+    private long packetBytes;
 
     MariaDbCatalog(Session session, boolean mariaDbServer) {
         super(session);
@@ -106,27 +108,30 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     public ColumnType typeFor(TypeRequest request, int keyColumns) {
+        readPacketBytes();
         // A key has a bounded size, which its columns share. A character takes up to four bytes.
         int keyShare = keyColumns == 0 ? 0 : (KEY_BYTES - (keyColumns - 1) * WIDEST_OTHER_KEY_BYTES) / keyColumns;
         int length = request.size() != 0 ? request.size() : keyShare / 4;
-        return switch (request.kind()) {
-            case BOOLEAN -> parse("tinyint(1)");
-            case TINYINT -> parse("tinyint");
-            case SMALLINT -> parse("smallint");
-            case INTEGER -> parse("int");
-            case BIGINT -> parse("bigint");
-            case DECIMAL -> parse("decimal" + request.digits(65, mariaDbServer ? 38 : 30));
-            case REAL -> parse("float");
-            case DOUBLE -> parse("double");
-            case TEXT -> exactText(length == 0 || length > LONGEST_VARCHAR ? "longtext" : "varchar(" + length + ")");
-            case DATE -> parse("date");
-            case TIME -> parse("time(6)");
-            case TIMESTAMP -> parse("datetime(6)");
-            case INSTANT -> instant("datetime(6)");
-            case BYTES -> parse(keyColumns == 0 ? "longblob" : "varbinary(" + keyShare + ")");
-            case JSON -> parse("json");
-            case UUID -> parse("char(36)").and(Limits.uuid());
-        };
+        return withinPacket(
+                switch (request.kind()) {
+                    case BOOLEAN -> parse("tinyint(1)");
+                    case TINYINT -> parse("tinyint");
+                    case SMALLINT -> parse("smallint");
+                    case INTEGER -> parse("int");
+                    case BIGINT -> parse("bigint");
+                    case DECIMAL -> parse("decimal" + request.digits(65, mariaDbServer ? 38 : 30));
+                    case REAL -> parse("float");
+                    case DOUBLE -> parse("double");
+                    case TEXT ->
+                        exactText(length == 0 || length > LONGEST_VARCHAR ? "longtext" : "varchar(" + length + ")");
+                    case DATE -> parse("date");
+                    case TIME -> parse("time(6)");
+                    case TIMESTAMP -> parse("datetime(6)");
+                    case INSTANT -> instant("datetime(6)");
+                    case BYTES -> parse(keyColumns == 0 ? "longblob" : "varbinary(" + keyShare + ")");
+                    case JSON -> parse("json");
+                    case UUID -> parse("char(36)").and(Limits.uuid());
+                });
     }
 
     @Override
@@ -149,6 +154,7 @@ final class MariaDbCatalog extends Catalog {
     }
 
     private List<TableColumn> read(TableId table) {
+        readPacketBytes();
         // MariaDB's JSON is a LONGTEXT with this check.
         List<String> checks = mariaDbServer
                 ? session.list(
@@ -184,7 +190,7 @@ final class MariaDbCatalog extends Catalog {
         String defaultSql = row.getString(5);
         return new TableColumn(
                 name,
-                type,
+                withinPacket(type),
                 row.getString(3).equals("YES"),
                 extra.matches(".*(virtual|stored|persistent).*")
                         ? TableColumn.Generation.COMPUTED
@@ -192,6 +198,21 @@ final class MariaDbCatalog extends Catalog {
                                 ? TableColumn.Generation.IDENTITY
                                 : TableColumn.Generation.NONE,
                 mariaDbServer && "NULL".equals(defaultSql) ? null : defaultSql);
+    }
+
+    private void readPacketBytes() {
+        packetBytes = packetBytes != 0 ? packetBytes : session.number("select @@max_allowed_packet");
+    }
+
+    /** The server answers a larger value by closing the connection. */
+    private ColumnType withinPacket(ColumnType type) {
+        long most = packetBytes - PACKET_MARGIN;
+        return !type.name().matches("long.*|medium(text|blob)|json")
+                ? type
+                : type.and((values, row, column) -> values.end(row) - values.start(row) <= most
+                        ? null
+                        : "has " + (values.end(row) - values.start(row)) + " bytes, but the server takes " + most
+                                + " at once. Raise its max_allowed_packet");
     }
 
     /** The default collation takes {@code a}, {@code A} and {@code a } as one key. */

@@ -8,6 +8,7 @@ import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.session.Link;
@@ -106,8 +107,8 @@ public final class MariaDbDialect extends Dialect {
     }
 
     @Override
-    protected boolean definesTemporaryTable(String sql) {
-        return startsWith(sql, "(create(\\s+or\\s+replace)?|drop)\\s+temporary");
+    protected boolean definesTemporaryTable(String statement) {
+        return SqlText.startsWith(statement, "(create( or replace)?|drop) temporary");
     }
 
     @Override

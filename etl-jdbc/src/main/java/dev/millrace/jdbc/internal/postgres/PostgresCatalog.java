@@ -13,6 +13,7 @@ import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -181,7 +182,7 @@ final class PostgresCatalog extends Catalog {
     }
 
     private static TableColumn column(ResultSet row) throws SQLException {
-        java.sql.Array labels = row.getArray(9);
+        Array labels = row.getArray(9);
         ColumnType type = labels == null
                 ? parse(row.getString(3))
                 : DeclaredType.parse("enum").holding(Type.TEXT, Limits.oneOf(List.of((String[]) labels.getArray())));

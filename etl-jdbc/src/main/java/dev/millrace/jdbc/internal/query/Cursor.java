@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A running query. It gives its connection back after the last row, or when it is closed. */
 final class Cursor implements BatchStream, AutoCloseable {
-    /** Nothing is known of the rows' width yet. Later fetches are as large as a batch. */
-    private static final int FIRST_FETCH = 8;
+    /** Nothing is known of the rows' width at first, so fetches grow until they are as large as a batch. */
+    private static final int GROWTH = 8;
 
     private final Turn turn;
     private final Session session;
@@ -40,6 +40,7 @@ final class Cursor implements BatchStream, AutoCloseable {
     private @Nullable ResultSet result;
     private boolean exhausted;
     private long rows;
+    private int fetchRows = GROWTH;
 
     Cursor(Turn turn) {
         this.turn = turn;
@@ -52,7 +53,7 @@ final class Cursor implements BatchStream, AutoCloseable {
             turn.transaction().begin(false);
             Statement opened = session.open(sql, arguments);
             statement = opened;
-            opened.setFetchSize(FIRST_FETCH);
+            opened.setFetchSize(fetchRows);
             ColumnReader.Factory factory = turn.dialect().prepareQuery(opened, sql);
             return session.call(opened, () -> {
                 ResultSet found = Session.query(opened, sql);
@@ -101,7 +102,7 @@ final class Cursor implements BatchStream, AutoCloseable {
 
     private Batch read(ResultSet from) throws SQLException {
         BatchBuilder batch = new BatchBuilder(schemaOf(ColumnReader::storedType));
-        while (!exhausted && !batch.isFull() && !session.isCancelling()) {
+        while (!exhausted && !batch.isFull() && batch.size() < fetchRows && !session.isCancelling()) {
             exhausted = !from.next();
             if (!exhausted) {
                 rows++;
@@ -111,8 +112,9 @@ final class Cursor implements BatchStream, AutoCloseable {
                 batch.endRow("query", rows);
             }
         }
+        fetchRows = batch.isFull() ? batch.size() : Math.min(Batch.TARGET_ROWS, fetchRows * GROWTH);
         if (!exhausted && from.getFetchSize() > 0) {
-            from.setFetchSize(Math.max(1, batch.size()));
+            from.setFetchSize(fetchRows);
         }
         return batch.build();
     }
@@ -144,14 +146,17 @@ final class Cursor implements BatchStream, AutoCloseable {
 
     private void release() {
         Statement running = statement;
-        ResultSet open = result;
+        boolean unfinished = result != null && !exhausted;
         statement = null;
         result = null;
-        if (running != null) {
-            if (open != null && !exhausted) {
-                // MariaDB's and MySQL's drivers would read the rest of the result first.
-                Dialect.quietly(running::cancel);
-            }
+        if (running != null && unfinished) {
+            // To close it, MariaDB's and MySQL's drivers read the rest of the result, unless that is cancelled.
+            Sql.despiteInterrupt(() -> session.start(running::cancel, () -> {
+                        running.close();
+                        return true;
+                    })
+                    .cancel());
+        } else if (running != null) {
             Dialect.quietly(running::close);
         }
     }

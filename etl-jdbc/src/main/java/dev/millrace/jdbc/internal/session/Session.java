@@ -26,6 +26,7 @@ public final class Session implements AutoCloseable {
     private final Sql.Binder binder;
     private final StatementThread thread;
     private final Deque<Sql.Action> restorers = new ArrayDeque<>();
+    private boolean cancelsWrites = true;
 
     /** Work that is under way. Nothing else may use the connection until it has been awaited or cancelled. */
     public interface Pending<T> {
@@ -54,7 +55,10 @@ public final class Session implements AutoCloseable {
     /** Runs a statement and returns how many rows it changed. Without arguments, a question mark is no parameter. */
     public long update(String sql, @Nullable Object... arguments) {
         try (Statement statement = open(sql, arguments)) {
-            return call(statement, () -> execute(statement, sql) ? 0 : Math.max(0L, statement.getLargeUpdateCount()));
+            return startWriting(
+                            statement::cancel,
+                            () -> execute(statement, sql) ? 0 : Math.max(0L, statement.getLargeUpdateCount()))
+                    .await();
         } catch (SQLException e) {
             throw new SqlFailure(e);
         }
@@ -62,11 +66,7 @@ public final class Session implements AutoCloseable {
 
     /** Runs a query whose result is small. */
     public <T> List<T> list(String sql, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
-        try (Statement statement = open(sql, arguments)) {
-            return call(statement, () -> map(query(statement, sql), mapper));
-        } catch (SQLException e) {
-            throw new SqlFailure(e);
-        }
+        return list(sql, 0, mapper, arguments);
     }
 
     /** Returns the first row of a query. */
@@ -74,8 +74,8 @@ public final class Session implements AutoCloseable {
         return list(sql, 1, mapper, arguments).stream().findFirst();
     }
 
-    /** Returns the first rows of a query. */
-    public <T> List<T> list(String sql, int mostRows, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
+    /** Returns the first rows of a query; all of them for 0. */
+    private <T> List<T> list(String sql, int mostRows, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
         try (Statement statement = open(sql, arguments)) {
             statement.setMaxRows(mostRows);
             return call(statement, () -> map(query(statement, sql), mapper));
@@ -128,6 +128,16 @@ public final class Session implements AutoCloseable {
     /** Does work that may block in a statement. */
     public <T> T call(Statement statement, Sql.Work<T> work) {
         return start(statement::cancel, work).await();
+    }
+
+    /** Starts work that may block in a statement that changes rows. */
+    public <T> Pending<T> startWriting(Sql.Action cancel, Sql.Work<T> work) {
+        return start(cancelsWrites ? cancel : () -> {}, work);
+    }
+
+    /** Makes an interrupt wait for the end of a statement that changes rows. */
+    public void letWritesFinish() {
+        cancelsWrites = false;
     }
 
     /** Starts work that may block, and that {@code cancel} stops. */

@@ -19,7 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 final class StatementThread implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StatementThread.class);
-    private static final long CANCEL_AGAIN_MILLIS = 100;
+    private static final long LOOK_MILLIS = 5;
+    private static final int LOOKS_A_CANCEL = 20;
     private static final int CANCELS_BEFORE_ABORT = 10;
     /** Aborting the caller's connection ends the caller's transaction, so it is the very last resort. */
     private static final int CANCELS_BEFORE_ABORT_IF_JOINED = 100;
@@ -117,32 +118,42 @@ final class StatementThread implements AutoCloseable {
     private void stop(FutureTask<?> job, Sql.Action cancel) {
         cancelling = true;
         boolean interrupted = false;
-        for (int round = 0; !job.isDone(); round++) {
-            try {
-                if (round < (link.joined() ? CANCELS_BEFORE_ABORT_IF_JOINED : CANCELS_BEFORE_ABORT)) {
-                    cancel.run();
-                } else {
-                    link.connection().abort(Runnable::run);
-                }
-            } catch (SQLException e) {
-                LOG.debug("Could not cancel a statement", e);
+        int patience = link.joined() ? CANCELS_BEFORE_ABORT_IF_JOINED : CANCELS_BEFORE_ABORT;
+        for (int look = 0; !job.isDone(); look++) {
+            if (look % LOOKS_A_CANCEL == 0) {
+                send(
+                        look / LOOKS_A_CANCEL < patience
+                                ? cancel
+                                : () -> link.connection().abort(Runnable::run));
+            } else if (look > LOOKS_A_CANCEL) {
+                wakeFromLockWait();
             }
             try {
-                job.get(CANCEL_AGAIN_MILLIS, TimeUnit.MILLISECONDS);
+                job.get(LOOK_MILLIS, TimeUnit.MILLISECONDS);
             } catch (InterruptedException e) {
                 interrupted = true;
-            } catch (ExecutionException e) {
-                LOG.trace("A cancelled statement ended", e);
-            } catch (TimeoutException e) {
-                // An embedded database waits for a lock in Java, where only an interrupt wakes it.
-                if (thread != null && thread.getState() == Thread.State.TIMED_WAITING) {
-                    thread.interrupt();
-                }
+            } catch (ExecutionException | TimeoutException e) {
+                LOG.trace("A cancelled statement has failed, or still runs", e);
             }
         }
         cancelling = false;
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    private static void send(Sql.Action request) {
+        try {
+            request.run();
+        } catch (SQLException | RuntimeException e) {
+            LOG.debug("Could not cancel a statement", e);
+        }
+    }
+
+    /** H2 waits for a lock in Java, where only an interrupt wakes it, and notices a cancel only after many. */
+    private void wakeFromLockWait() {
+        if (thread != null && !thread.isInterrupted() && thread.getState() == Thread.State.TIMED_WAITING) {
+            thread.interrupt();
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.sqlite;
 
+import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
@@ -8,6 +9,7 @@ import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Sql;
@@ -20,6 +22,7 @@ import java.util.Objects;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConnection;
 
@@ -63,6 +66,10 @@ public final class SqliteDialect extends Dialect {
             BusyHandler.clearHandler(driver);
             session.update("pragma busy_timeout = " + busyTimeout);
         });
+        if (link.joined()) {
+            // SQLite answers a cancelled write by rolling back the whole transaction, which is the caller's.
+            session.letWritesFinish();
+        }
         // Inside a transaction the setting cannot change.
         if (!link.joined() && session.number("pragma foreign_keys") == 0) {
             session.update("pragma foreign_keys = on");
@@ -80,6 +87,28 @@ public final class SqliteDialect extends Dialect {
             session.update("commit");
             session.update("begin immediate");
         }
+    }
+
+    /** The driver's usual call runs only the first of several statements, and counts an earlier one's rows for DDL. */
+    @Override
+    public long execute(String sql, @Nullable Object[] arguments) {
+        List<String> parts = SqlText.statements(sql);
+        if (parts.size() == 1 && SqlText.startsWith(parts.get(0), "insert|update|delete|replace|with")) {
+            return super.execute(sql, arguments);
+        } else if (arguments.length > 0) {
+            if (parts.size() > 1) {
+                throw new EtlException(
+                        "SQLite takes arguments for only one statement at a time. Execute each by itself.");
+            }
+            session.update(sql, arguments);
+            return 0;
+        }
+        return Sql.get(() -> {
+            try (Statement statement = session.open(sql)) {
+                return session.startWriting(statement::cancel, () -> statement.executeLargeUpdate(sql))
+                        .await();
+            }
+        });
     }
 
     @Override

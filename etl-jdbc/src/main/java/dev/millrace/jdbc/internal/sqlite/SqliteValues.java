@@ -9,6 +9,7 @@ import dev.millrace.spi.TextFormat;
 import dev.millrace.spi.Vector;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,7 @@ final class SqliteValues extends Values {
     }
 
     @Override
-    public @Nullable Object read(java.sql.ResultSet result, int column, Type type) throws SQLException {
+    public @Nullable Object read(ResultSet result, int column, Type type) throws SQLException {
         Object stored = result.getObject(column);
         return stored == null ? null : convert(JavaValues.normalize(stored), type);
     }

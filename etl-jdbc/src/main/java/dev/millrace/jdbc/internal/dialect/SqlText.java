@@ -1,0 +1,28 @@
+package dev.millrace.jdbc.internal.dialect;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** As much of the user's SQL as can be told without a parser. */
+public final class SqlText {
+    private static final Pattern QUOTED_OR_COMMENT =
+            Pattern.compile("(?s)('[^']*+'|\"[^\"]*+\"|`[^`]*+`|(\\$\\w*+\\$).*?\\2)|--[^\\n]*+|/\\*.*?\\*/");
+
+    private SqlText() {}
+
+    /** Returns the statements in lower case, on one line each, without comments and without what is in quotes. */
+    public static List<String> statements(String sql) {
+        String bare = QUOTED_OR_COMMENT.matcher(sql).replaceAll(match -> match.group(1) != null ? " x " : " ");
+        return Pattern.compile(";")
+                .splitAsStream(bare.toLowerCase(Locale.ROOT).replaceAll("\\s+", " "))
+                .map(String::strip)
+                .filter(statement -> !statement.isEmpty())
+                .toList();
+    }
+
+    /** Tells whether a statement starts with words that match a regular expression. */
+    public static boolean startsWith(String statement, String words) {
+        return Pattern.compile("(?:" + words + ")\\b").matcher(statement).lookingAt();
+    }
+}

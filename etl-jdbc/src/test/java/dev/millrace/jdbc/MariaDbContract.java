@@ -1,0 +1,141 @@
+package dev.millrace.jdbc;
+
+import static dev.millrace.jdbc.testing.Inputs.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.Pipeline;
+import dev.millrace.RecordIterator;
+import dev.millrace.jdbc.contract.DialectContract;
+import dev.millrace.jdbc.contract.OnDatabase;
+import dev.millrace.jdbc.testing.Server;
+import dev.millrace.jdbc.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** What holds on MariaDB and MySQL alone, through either driver. */
+abstract class MariaDbContract extends DialectContract {
+    private final Server driver;
+
+    MariaDbContract(Server driver) {
+        super(driver);
+        this.driver = driver;
+    }
+
+    @Nested
+    class ItsOwnWays extends OnDatabase {
+        ItsOwnWays() {
+            super(driver);
+        }
+
+        @Test
+        void aLaxModeCutsNothing() throws SQLException {
+            sql.run(
+                    "create table t (v varchar(5) character set latin1, i int, u tinyint unsigned, e enum('a', 'b'), s set('a'), f double, x binary(2))");
+            try (Connection connection = sql.connect()) {
+                TestDatabase.run(connection, "set sql_mode = ''");
+                TableSink sink = Database.using(connection).table("t").append();
+
+                assertFails(() -> rows("v", "ninechars").load(sink), "line 1, column \"v\"");
+                assertFails(() -> rows("v", "é", "😀").load(sink), "line 2", "Incorrect string value");
+                assertFails(() -> rows("i", "word").load(sink), "line 1, column \"i\"");
+                assertFails(() -> rows("u", -1).load(sink), "0 to 255");
+                assertFails(() -> rows("e", "1").load(sink), "not one of the values");
+                assertFails(() -> rows("s", "a", "z").load(sink), "line 2");
+                assertFails(() -> rows("f", Double.POSITIVE_INFINITY).load(sink), "finite");
+                assertFails(() -> rows("x", (Object) new byte[1]).load(sink), "exactly 2");
+            }
+            assertThat(sql.rows("select count(*) from t")).containsExactly("0");
+        }
+
+        @Test
+        void itsOwnTypesComeBackEqual() {
+            sql.run("create table t (big bigint unsigned, y year, b bit(1), bits bit(9), at timestamp(3) null)");
+            Object[] values = {
+                decimal("18446744073709551615"), 2024L, true, 300L, Instant.parse("2024-03-10T02:30:00.5Z")
+            };
+
+            rows("big,y,b,bits,at", values).load(db.table("t").append());
+
+            assertThat(Pipeline.from(db.query("select * from t"))
+                            .toList()
+                            .get(0)
+                            .toMap()
+                            .values())
+                    .containsExactly(values);
+            assertThat(sql.rows("select unix_timestamp(at) from t")).containsExactly("1710037800.5");
+        }
+
+        @Test
+        void aValueThatTheDriverWouldBendIsAnError() {
+            sql.run("create table t (flag tinyint(1), span time)", "insert into t values (5, '30:00:00')");
+
+            assertFails(() -> Pipeline.from(db.query("select flag from t")).toList(), "column \"flag\"", "\"5\"");
+            assertFails(() -> Pipeline.from(db.query("select span from t")).toList(), "column \"span\"", "30:00:00");
+        }
+
+        @Test
+        void aTableThatCannotRollBackIsRefused() {
+            sql.run("create table t (n int) engine = MyISAM");
+
+            assertFails(() -> rows("n", 1).load(db.table("t").append()), "MyISAM", "cannot roll back");
+        }
+
+        @Test
+        void aValueLargerThanAPacketIsABadRow() {
+            int packet =
+                    Integer.parseInt(sql.rows("select @@max_allowed_packet").get(0));
+
+            assertFails(
+                    () -> rows("v", "x".repeat(packet)).load(db.table("t").append()), "line 1", "max_allowed_packet");
+        }
+
+        @Test
+        void aNameThatADriverWouldMisreadIsRefused() {
+            assertFails(() -> rows("ends in\\", 1).load(db.table("t").append()), "cannot be the name of a column");
+        }
+
+        @Test
+        void aCreatedTableThatSomeoneElseFilledIsNotDropped() {
+            assertFails(
+                    () -> db.transaction(tx -> {
+                        rows("n", 1).load(tx.table("t").append());
+                        sql.run("insert into t values (2)");
+                        tx.execute("delete from missing");
+                    }),
+                    "missing");
+
+            sql.run("insert into t values (3)");
+            assertThat(sql.rows("select n from t order by n")).containsExactly("2", "3");
+        }
+
+        @Test
+        void aColumnCannotBeAddedToATableThatTheTransactionHasUsed() {
+            sql.run("create table t (n int)");
+
+            assertFails(
+                    () -> db.lockTimeout(Duration.ofSeconds(1)).transaction(tx -> {
+                        tx.execute("insert into t values (1)");
+                        rows("n,more", 2, 2).load(tx.table("t").append().addColumns());
+                    }),
+                    "add the column more",
+                    "transaction's first");
+
+            assertThat(sql.rows("select * from t")).isEmpty();
+        }
+
+        @Test
+        void aQueryThatIsClosedEarlyIsNotReadToItsEnd() {
+            numbered("n", 3000, List::of).load(db.table("t").append());
+
+            try (RecordIterator endless =
+                    db.query("select a.n from t a, t b, t c").records()) {
+                assertThat(endless.next().getLong("n")).isPositive();
+            }
+        }
+    }
+}
