@@ -59,7 +59,6 @@ abstract class ByteCursor {
 
     /** Returns the number of the two digits at a position, or -1. */
     final int pair(int position) {
-        boolean digits = position + 1 < end && isDigit(bytes[position]) && isDigit(bytes[position + 1]);
-        return digits ? (bytes[position] - '0') * 10 + (bytes[position + 1] - '0') : -1;
+        return position + 1 < end ? PlainDates.pair(bytes, position) : -1;
     }
 }

@@ -37,6 +37,10 @@ final class Classifier {
         this.allowed = Readings.ALL & ~marks & ~orders;
     }
 
+    boolean hasDatePattern() {
+        return pattern != null;
+    }
+
     /** Returns the readings of a cell that is not null, and adds the room that it needs as a number to its column. */
     int classify(CellKind kind, byte[] bytes, int from, int to, ColumnEvidence column) {
         signs = Signs.PRESENT | Signs.VALUE;

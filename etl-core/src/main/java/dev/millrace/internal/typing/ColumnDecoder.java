@@ -112,6 +112,8 @@ final class ColumnDecoder {
                 row = plainIntegers(values, row);
             } else if (type == Type.DECIMAL) {
                 row = plainDecimals(values, parts, row, withSpelling);
+            } else if (type == Type.DATE && column.inference().format().datePattern() == null) {
+                row = plainDates(values, row);
             }
             if (row < rows && !readValue(reader, row, values, parts) && withSpelling) {
                 doubted.set(row);
@@ -166,6 +168,21 @@ final class ColumnDecoder {
             }
             values[row] = number.unscaled * Casts.powerOfTen(scale - number.scale);
             scales[row] = scale;
+        }
+        return row;
+    }
+
+    /** Reads on while cells are ISO dates, and returns the first row that is not. */
+    private int plainDates(long[] values, int from) {
+        int row = from;
+        for (int cell = cells.first + from * cells.stride; row < values.length; row++, cell += cells.stride) {
+            long day = cells.kinds[cell] == 0
+                    ? PlainDates.NO_DAY
+                    : PlainDates.read(cells.bytes, cells.starts[cell], cells.ends[cell]);
+            if (day == PlainDates.NO_DAY) {
+                break;
+            }
+            values[row] = day;
         }
         return row;
     }

@@ -34,6 +34,8 @@ final class ColumnEvidence implements Serializable {
             if ((readings & ~Readings.NUMBERS) == 0) {
                 row = skipIntegers(column, row, rows);
                 row = skipNumbersAndWords(column, row, rows, classifier.number);
+            } else if ((readings & ~Readings.LOCAL) == 0 && !classifier.hasDatePattern()) {
+                row = skipDates(column, row, rows);
             }
             if (row < rows && column.kind(row) != CellKind.NULL) {
                 classify(column, row, origins, classifier);
@@ -104,6 +106,17 @@ final class ColumnEvidence implements Serializable {
             }
         }
         eitherMark.addWhole(longest);
+        return row;
+    }
+
+    private static int skipDates(CellColumn column, int from, int rows) {
+        int row = from;
+        for (int cell = column.first + from * column.stride; row < rows; row++, cell += column.stride) {
+            if (column.kinds[cell] != 0
+                    && PlainDates.read(column.bytes, column.starts[cell], column.ends[cell]) == PlainDates.NO_DAY) {
+                break;
+            }
+        }
         return row;
     }
 

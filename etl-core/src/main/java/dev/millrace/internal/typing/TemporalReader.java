@@ -1,12 +1,12 @@
 package dev.millrace.internal.typing;
 
+import static dev.millrace.internal.typing.PlainDates.epochDay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.Type;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
-import java.time.Year;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TemporalReader extends ByteCursor {
     /** Stands for a reading that gives no day of the calendar. */
-    static final long NO_DAY = Long.MIN_VALUE;
+    static final long NO_DAY = PlainDates.NO_DAY;
 
     private static final int LONGEST = 100;
     private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -108,24 +108,14 @@ final class TemporalReader extends ByteCursor {
         return readZone() && at == end;
     }
 
-    /** Reads the commonest spelling without searching. */
     private boolean readIsoDate() {
-        if (end - at < 10
-                || bytes[at + 4] != '-'
-                || bytes[at + 7] != '-'
-                || (end - at > 10 && isDigit(bytes[at + 10]))) {
-            return false;
+        int stop = Math.min(end, at + PlainDates.LENGTH);
+        long day = stop < end && isDigit(bytes[stop]) ? NO_DAY : PlainDates.read(bytes, at, stop);
+        if (day != NO_DAY) {
+            setDay(day);
+            at = stop;
         }
-        int century = pair(at);
-        int year = pair(at + 2);
-        int month = pair(at + 5);
-        int day = pair(at + 8);
-        if ((century | year | month | day) < 0) {
-            return false;
-        }
-        setDay(epochDay(century * 100 + year, month, day));
-        at += 10;
-        return true;
+        return day != NO_DAY;
     }
 
     private boolean readDate() {
@@ -201,15 +191,6 @@ final class TemporalReader extends ByteCursor {
     private void setDay(long epochDay) {
         dayFirst = epochDay;
         monthFirst = epochDay;
-    }
-
-    private static long epochDay(int year, int month, int day) {
-        boolean exists = year >= 1
-                && month >= 1
-                && month <= 12
-                && day >= 1
-                && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
-        return exists ? LocalDate.of(year, month, day).toEpochDay() : NO_DAY;
     }
 
     private boolean readTime() {

@@ -3,10 +3,14 @@ package dev.millrace.formats.internal.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.Type;
+import dev.millrace.internal.typing.Casts;
 import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Objects;
@@ -15,6 +19,9 @@ import java.util.Objects;
 final class TextBuffer {
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int LONG_DIGITS = 19;
+    private static final long EIGHT_DIGITS = 100_000_000;
+    private static final long ZEROS = 0x3030303030303030L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long FIRST_FOUR_DIGIT_DAY = LocalDate.of(0, 1, 1).toEpochDay();
     private static final long LAST_FOUR_DIGIT_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
@@ -68,21 +75,18 @@ final class TextBuffer {
     }
 
     private boolean tryNumber(long unscaled, int scale) {
-        if (unscaled == Long.MIN_VALUE) {
+        if (unscaled == Long.MIN_VALUE || scale >= LONG_DIGITS) {
             return false;
         } else if (unscaled < 0) {
             appendAscii('-');
         }
         long magnitude = Math.abs(unscaled);
-        int digits = 1;
-        for (long bound = 10; digits < LONG_DIGITS && magnitude >= bound; bound *= 10) {
-            digits++;
-        }
-        appendDigits(magnitude, Math.max(digits, scale + 1));
-        if (scale > 0) {
-            appendAscii('.');
-            System.arraycopy(bytes, size - 1 - scale, bytes, size - scale, scale);
-            bytes[size - 1 - scale] = '.';
+        if (scale == 0) {
+            appendWhole(magnitude);
+        } else {
+            long unit = Casts.powerOfTen(scale);
+            appendWhole(magnitude / unit);
+            appendAscii('.').appendDigits(magnitude % unit, scale);
         }
         return true;
     }
@@ -110,15 +114,40 @@ final class TextBuffer {
         return true;
     }
 
-    private TextBuffer appendDigits(long value, int count) {
-        makeRoom(count);
-        long rest = value;
-        for (int at = size + count - 1; at >= size; at--) {
-            bytes[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
+    private void appendWhole(long value) {
+        if (value < EIGHT_DIGITS) {
+            long digits = eightDigits(value);
+            // The last digit stays even if it is a zero.
+            appendLast(digits, Long.BYTES - Long.numberOfTrailingZeros(digits | 1L << 56) / Byte.SIZE);
+        } else {
+            appendWhole(value / EIGHT_DIGITS);
+            appendLast(eightDigits(value % EIGHT_DIGITS), Long.BYTES);
         }
-        size += count;
+    }
+
+    /** Adds a number of at most {@code count} digits, with zeros before it. */
+    private TextBuffer appendDigits(long value, int count) {
+        int last = Math.min(count, Long.BYTES);
+        if (count > last) {
+            appendDigits(value / EIGHT_DIGITS, count - last);
+        }
+        appendLast(eightDigits(value % EIGHT_DIGITS), last);
         return this;
+    }
+
+    private void appendLast(long digits, int count) {
+        makeRoom(Long.BYTES);
+        WORDS.set(bytes, size, (digits | ZEROS) >>> (Byte.SIZE * (Long.BYTES - count)));
+        size += count;
+    }
+
+    /** Spreads a number over eight bytes, its first digit lowest. Each product divides several parts at once. */
+    private static long eightDigits(long value) {
+        long fours = value / 10_000 | (value % 10_000) << 32;
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+        long pairs = hundreds | (fours - hundreds * 100) << 16;
+        long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
+        return tens | (pairs - tens * 10) << 8;
     }
 
     private void makeRoom(int more) {
