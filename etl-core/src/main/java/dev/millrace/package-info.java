@@ -1,4 +1,8 @@
-/** The words that users type: {@link dev.millrace.Pipeline}, its steps, its records and its reports. */
+/**
+ * The words that users type: {@link dev.millrace.Pipeline}, its steps, its records and its reports.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.millrace;
 

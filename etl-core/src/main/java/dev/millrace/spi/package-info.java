@@ -1,4 +1,8 @@
-/** What a fast source or sink implements: rows in column batches, and the services of a run. */
+/**
+ * What a fast source or sink implements: rows in column batches, and the services of a run.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.millrace.spi;
 

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 /** A user's files, and the options that the library's messages name when a file is ambiguous. */
 final class SourceOptions {
-    @Parameters(paramLabel = "FILE_OR_DIR", description = "CSV, JSON or XML; a folder, zip or gzip of them.")
+    @Parameters(paramLabel = "FILE_OR_DIR", description = "A file of any known format, a folder or an archive.")
     private Path path;
 
     @Option(names = "--charset", description = "Such as windows-1252, for a file that is not Unicode.")
