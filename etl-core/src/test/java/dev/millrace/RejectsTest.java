@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.testing.ListSink;
+import dev.millrace.testing.Runs;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,7 +22,7 @@ class RejectsTest {
 
     @Test
     void aBadRowStopsTheRunByDefault() {
-        assertThatThrownBy(() -> prices.load(good))
+        assertThatThrownBy(() -> Runs.load(prices, good))
                 .hasMessageContainingAll(
                         "line 2, column \"price\"", "\"12.5O\"", "rejects(...)", "Nothing was loaded.");
         assertThat(good.calls).containsExactly("open", "abort");
@@ -29,7 +30,7 @@ class RejectsTest {
 
     @Test
     void rejectsHoldTheWholeRowAsTheStepGotIt() {
-        RunReport report = prices.rejects(bad, 2).load(good);
+        RunReport report = Runs.load(prices.rejects(bad, 2), good);
 
         assertThat(good.committed).map(r -> r.getLong("price")).containsExactly(10L, 7L);
         assertThat(bad.committed.get(0).schema().names())
@@ -46,7 +47,7 @@ class RejectsTest {
 
     @Test
     void pastTheLimitTheLoadAbortsAndTheRejectsAreWritten() {
-        assertThatThrownBy(() -> prices.rejects(bad, 1).load(good))
+        assertThatThrownBy(() -> Runs.load(prices.rejects(bad, 1), good))
                 .isInstanceOfSatisfying(
                         EtlException.class,
                         e -> assertThat(e.report().rowsRejected()).isEqualTo(2))
@@ -57,15 +58,16 @@ class RejectsTest {
 
     @Test
     void aShareIsJudgedAtTheEnd() {
-        assertThatThrownBy(() -> prices.rejects(bad, 100, 0.49).load(good)).hasMessageContaining("2 of 4 rows");
+        assertThatThrownBy(() -> Runs.load(prices.rejects(bad, 100, 0.49), good))
+                .hasMessageContaining("2 of 4 rows");
         assertThat(bad.committed).hasSize(2);
-        assertThat(prices.rejects(new ListSink(), 100, 0.5).load(good).rowsWritten())
+        assertThat(Runs.load(prices.rejects(new ListSink(), 100, 0.5), good).rowsWritten())
                 .isEqualTo(2);
     }
 
     @Test
     void rejectsAreWrittenEvenWhenThereAreNone() {
-        table("id", row(1)).rejects(bad, 0).load(good);
+        Runs.load(table("id", row(1)).rejects(bad, 0), good);
         assertThat(bad.calls).containsExactly("open", "commit");
     }
 
@@ -74,7 +76,7 @@ class RejectsTest {
         Sink broken = schema -> {
             throw new IllegalStateException("disk gone");
         };
-        assertThatThrownBy(() -> prices.rejects(broken, 9).load(good))
+        assertThatThrownBy(() -> Runs.load(prices.rejects(broken, 9), good))
                 .hasMessageContainingAll("rejects could not be written", "disk gone");
         assertThat(good.calls).containsExactly("open", "abort");
     }
@@ -93,11 +95,11 @@ class RejectsTest {
     void theOutermostRejectsCoverInnerPipelines() {
         ListSink inner = new ListSink();
         Pipeline both = Pipeline.from(prices.rejects(inner, 2), table("price", row(1)));
-        both.rejects(bad, 2).load(good);
+        Runs.load(both.rejects(bad, 2), good);
         assertThat(bad.committed).hasSize(2);
         assertThat(inner.calls).isEmpty();
 
-        both.load(good);
+        Runs.load(both, good);
         assertThat(inner.committed).hasSize(2);
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.spi;
 
 import dev.millrace.Origin;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,4 +19,4 @@ public record BadRow(
         @Nullable String column,
         String reason,
         String row,
-        @Nullable Throwable cause) {}
+        @Nullable Throwable cause) implements Serializable {}

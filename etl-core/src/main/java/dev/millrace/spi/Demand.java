@@ -1,10 +1,11 @@
 package dev.millrace.spi;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
 /** What later steps and the sink need of each column of a schema. Immutable. */
-public final class Demand {
+public final class Demand implements Serializable {
     /** What is needed of one column. Each includes those before it. */
     public enum Use {
         /** Nothing: the column may be absent from batches. */

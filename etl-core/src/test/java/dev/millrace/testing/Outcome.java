@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.Pipeline;
 import dev.millrace.RunReport;
 import dev.millrace.Schema;
+import dev.millrace.Sink;
 import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchSink;
@@ -14,13 +15,23 @@ import dev.millrace.spi.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** All that a load gave, as a text file would get it: each row's spellings and then its origin. */
-public record Outcome(List<List<String>> rows, RunReport report) {
+public record Outcome(Schema schema, List<List<String>> rows, RunReport report) {
     public static Outcome of(Pipeline pipeline, Demand.Use use) {
+        return of(sink -> Runs.load(pipeline, sink), use);
+    }
+
+    public static Outcome of(Function<Sink, RunReport> load, Demand.Use use) {
         List<List<String>> rows = new ArrayList<>();
-        RunReport report = pipeline.load(sink(use, batch -> {
+        List<Schema> schemas = new ArrayList<>(List.of(Schema.of()));
+        Function<Schema, Demand> demand = schema -> {
+            schemas.set(0, schema);
+            return Demand.all(schema.size(), use);
+        };
+        RunReport report = load.apply(sink(demand, batch -> {
             for (int row = 0; row < batch.size(); row++) {
                 List<String> cells = new ArrayList<>();
                 for (int column = 0; column < batch.width(); column++) {
@@ -35,15 +46,19 @@ public record Outcome(List<List<String>> rows, RunReport report) {
                 rows.add(cells);
             }
         }));
-        return new Outcome(rows, report);
+        return new Outcome(schemas.get(0), rows, report);
     }
 
     /** Returns a sink that hands each batch to an action. */
     public static BatchSink sink(Demand.Use use, Consumer<Batch> action) {
+        return sink(schema -> Demand.all(schema.size(), use), action);
+    }
+
+    public static BatchSink sink(Function<Schema, Demand> demand, Consumer<Batch> action) {
         return context -> new BatchWriter() {
             @Override
             public Demand demand(Schema schema) {
-                return Demand.all(schema.size(), use);
+                return demand.apply(schema);
             }
 
             @Override
@@ -64,7 +79,7 @@ public record Outcome(List<List<String>> rows, RunReport report) {
 
     /** Returns the figures of the first step whose name starts so. */
     public static RunReport.StepFigures figures(Pipeline pipeline, String name) {
-        return pipeline.load(new ListSink()).steps().stream()
+        return Runs.load(pipeline, new ListSink()).steps().stream()
                 .filter(step -> step.name().startsWith(name))
                 .findFirst()
                 .orElseThrow();
@@ -79,7 +94,7 @@ public record Outcome(List<List<String>> rows, RunReport report) {
         spilt.assertSameAs(inMemory);
     }
 
-    void assertSameAs(Outcome expected) {
+    public void assertSameAs(Outcome expected) {
         // Row by row, as a message about two long lists would be of no use.
         assertThat(rows.size()).isEqualTo(expected.rows.size());
         IntStream.range(0, rows.size())
@@ -89,6 +104,8 @@ public record Outcome(List<List<String>> rows, RunReport report) {
     }
 
     private List<RunReport.StepFigures> stepsBeforeSink() {
-        return report.steps().subList(0, report.steps().size() - 1);
+        return report.steps().stream()
+                .takeWhile(step -> !step.name().startsWith(Outcome.class.getName()))
+                .toList();
     }
 }

@@ -15,24 +15,24 @@ public final class TableAssert {
     }
 
     public TableAssert hasColumns(String... names) {
-        Assertions.assertThat(pipeline.schema().names()).containsExactly(names);
+        Assertions.assertThat(Runs.schema(pipeline).names()).containsExactly(names);
         return this;
     }
 
     public TableAssert hasTypes(Type... types) {
-        Assertions.assertThat(pipeline.schema().columns()).map(Column::type).containsExactly(types);
+        Assertions.assertThat(Runs.schema(pipeline).columns()).map(Column::type).containsExactly(types);
         return this;
     }
 
     public TableAssert hasRows(Tables.Row... rows) {
-        Assertions.assertThat(pipeline.toList())
+        Assertions.assertThat(Runs.toList(pipeline))
                 .map(record -> Tables.row(record.toMap().values().toArray()))
                 .containsExactly(rows);
         return this;
     }
 
     public void failsWith(String... words) {
-        Assertions.assertThatThrownBy(pipeline::toList)
+        Assertions.assertThatThrownBy(() -> Runs.toList(pipeline))
                 .isInstanceOf(EtlException.class)
                 .hasMessageContainingAll(words);
     }

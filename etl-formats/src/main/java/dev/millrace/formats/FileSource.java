@@ -109,7 +109,7 @@ public abstract class FileSource<S extends FileSource<S>> implements BatchSource
 
     @Override
     public final Rows open(RunContext context) {
-        return new FileSetReader(files, KnownFormats.all(), context).open();
+        return FileSetReader.open(files, KnownFormats.all(), context);
     }
 
     @Override

@@ -11,10 +11,8 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Inference;
-import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
-import dev.millrace.spi.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -86,12 +84,26 @@ public final class Union implements Rows {
             public @Nullable Batch next() {
                 Batch batch = current.next();
                 while (batch == null && remaining.hasNext()) {
-                    current = read(remaining.next(), demand);
+                    Part part = remaining.next();
+                    current = widening(part).read(part.rows(), demand, context);
                     batch = current.next();
                 }
                 return batch;
             }
         };
+    }
+
+    public List<Part> parts() {
+        return parts;
+    }
+
+    /** Returns the context to which the union reports its bad rows. */
+    public RunContext context() {
+        return context;
+    }
+
+    public Widening widening(Part part) {
+        return new Widening(schema, placesOf(part));
     }
 
     /** Exact matches go first, and no two names of one table share a place. */
@@ -176,38 +188,6 @@ public final class Union implements Rows {
                         + (alike.size() > 1 ? " and " + (alike.size() - 1) + " more lack " : " lacks ")
                         + Messages.quoteAll(namesOnlyIn(all, present)) + ", filled with null.");
             }
-        });
-    }
-
-    private BatchStream read(Part part, Demand demand) {
-        Schema own = part.rows().schema();
-        int[] places = placesOf(part);
-        Demand ownDemand = Demand.of(
-                own.size(),
-                column -> demand.needs(places[column])
-                                && CommonType.needsSpelling(own.column(column), columns.get(places[column]))
-                        ? Demand.Use.SPELLING
-                        : demand.use(places[column]));
-        return part.rows().read(ownDemand).map(batch -> {
-            RowFaults faults = new RowFaults();
-            @Nullable Vector[] united = new Vector[columns.size()];
-            for (int column = 0; column < own.size(); column++) {
-                int place = places[column];
-                if (demand.needs(place)) {
-                    united[place] = CommonType.widen(
-                            batch.column(column),
-                            own.column(column),
-                            columns.get(place),
-                            demand.needsSpelling(place),
-                            faults);
-                }
-            }
-            for (int place = 0; place < united.length; place++) {
-                if (united[place] == null && demand.needs(place)) {
-                    united[place] = Vector.ofNulls(columns.get(place).type(), batch.size());
-                }
-            }
-            return faults.reject(context, own, batch, batch.withColumns(united));
         });
     }
 }

@@ -60,6 +60,15 @@ public final class LooseTable {
         }
     }
 
+    /** Makes room for the columns that other rows of the same table have. */
+    public void expect(List<Column> others) {
+        for (Column other : others) {
+            place(other.name());
+            int place = Objects.requireNonNull(places.get(other.name()));
+            columns.set(place, CommonType.of(columns.get(place), other));
+        }
+    }
+
     /** Adds a row of values that have the Java classes of their types. */
     public void add(Origin origin, Map<String, @Nullable Object> row) {
         row.forEach((name, value) -> {

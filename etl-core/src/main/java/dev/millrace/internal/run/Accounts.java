@@ -28,6 +28,7 @@ final class Accounts {
     private final Set<String> notes = new LinkedHashSet<>();
     private long notesLeftOut;
     private long bytesRead;
+    private long spilledElsewhere;
 
     Tally add(String name, Tally.Kind kind) {
         Tally tally = new Tally(name, kind);
@@ -51,6 +52,10 @@ final class Accounts {
         } else {
             notesLeftOut++;
         }
+    }
+
+    void spilledElsewhere(long bytes) {
+        spilledElsewhere += bytes;
     }
 
     void bytesRead(long bytes) {
@@ -94,7 +99,7 @@ final class Accounts {
                         .mapToLong(tally -> tally.rowsRejected)
                         .sum(),
                 elapsed(),
-                bytesSpilled,
+                bytesSpilled + spilledElsewhere,
                 List.copyOf(files.values()),
                 tallies.stream().map(Tally::figures).toList(),
                 reasons,

@@ -26,12 +26,18 @@ final class Binder {
     record Bound(String name, int depth, @Nullable Schema input, Schema output) {}
 
     private final Run run;
+    private final Engine engine;
     private final List<Bound> bound = new ArrayList<>();
     private int unfinishedSources;
     private boolean complete;
 
     Binder(Run run) {
+        this(run, Engine.LOCAL);
+    }
+
+    Binder(Run run, Engine engine) {
         this.run = run;
+        this.engine = engine;
     }
 
     Rows bind(Node plan, @Nullable FileLedger ledger) {
@@ -160,7 +166,7 @@ final class Binder {
             }
             Scope scope = scope(step.name(), Tally.Kind.STEP);
             try {
-                return outOf(scope, input, step.bind(into(scope, input), scope));
+                return outOf(scope, input, engine.bind(step, into(scope, input), scope));
             } catch (NameException e) {
                 throw new EtlException(step.name() + ": " + e.getMessage(), e);
             }

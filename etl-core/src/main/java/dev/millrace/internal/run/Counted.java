@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param wholeRows whether every column is read, so that a rejected row can be reported as the step got it
  */
-record Counted(Rows rows, boolean wholeRows, LongConsumer onBatch, Runnable onEnd) implements Rows {
+public record Counted(Rows rows, boolean wholeRows, LongConsumer onBatch, Runnable onEnd) implements Rows {
     @Override
     public Schema schema() {
         return rows.schema();

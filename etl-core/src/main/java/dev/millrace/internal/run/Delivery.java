@@ -2,11 +2,11 @@ package dev.millrace.internal.run;
 
 import dev.millrace.Schema;
 import dev.millrace.Sink;
-import dev.millrace.internal.records.RecordSinkWriter;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.BatchWriter;
 import dev.millrace.spi.Rows;
+import dev.millrace.spi.Spool;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,32 +17,47 @@ final class Delivery {
 
     private final Sink sink;
     private final Scope scope;
+    private final Engine engine;
     private @Nullable BatchWriter writer;
     private boolean committing;
     private boolean ended;
 
     Delivery(Sink sink, Scope scope) {
+        this(sink, scope, Engine.LOCAL);
+    }
+
+    Delivery(Sink sink, Scope scope, Engine engine) {
+        this.engine = engine;
         this.sink = sink;
         this.scope = scope;
     }
 
     BatchWriter writer() {
         if (writer == null) {
-            writer = RecordSinkWriter.open(sink, scope);
+            writer = engine.open(sink, scope);
         }
         return writer;
     }
 
     void deliver(Rows rows) {
         scope.run().accounts().moveToEnd(scope.tally());
+        if (writer() instanceof Engine.RemoteWriter remote) {
+            remote.writeAll(new Counted(rows, false, this::taken, () -> {}));
+            return;
+        }
         Schema schema = rows.schema();
         BatchStream batches = schema.size() == 0
                 ? () -> null
                 : rows.read(writer().demand(schema).andAllValues());
         if (DecimalSizes.anyUnknown(schema) && writer().needsDecimalSizes(schema)) {
-            DecimalSizes sizes = DecimalSizes.measure(schema, batches, scope.newSpool());
-            schema = sizes.schema();
-            batches = sizes.batches();
+            DecimalSizes sizes = new DecimalSizes(schema);
+            Spool spool = scope.newSpool();
+            batches.forEach(batch -> {
+                spool.write(batch);
+                sizes.add(batch);
+            });
+            schema = sizes.sized();
+            batches = sizes.resize(spool.read());
         }
         writer().begin(schema);
         batches.forEach(this::write);
@@ -54,6 +69,11 @@ final class Delivery {
             writer().write(batch);
             scope.run().events().progressIfDue();
         }
+    }
+
+    private void taken(long rows) {
+        scope.tally().rowsIn += rows;
+        scope.run().events().progressIfDue();
     }
 
     void prepare() {

@@ -29,11 +29,17 @@ public final class LocalEngine {
     }
 
     public RunReport load(Sink sink) {
+        return sink instanceof Engine.Load load ? load(load.sink(), load.engine()) : load(sink, Engine.LOCAL);
+    }
+
+    private RunReport load(Sink sink, Engine engine) {
         String name = Scope.nameOf(sink, "sink");
         Run run = new Run(settings, Run.Mode.REAL, "loading " + name);
-        Delivery delivery = new Delivery(sink, run.sinkScope(name));
+        Scope scope = run.sinkScope(name);
+        Delivery delivery = new Delivery(sink, scope, engine);
         try {
-            deliver(run, delivery);
+            engine.start(plan, scope);
+            deliver(run, delivery, engine);
             delivery.prepare();
             Run.checkInterrupt();
             run.writeRejects();
@@ -51,7 +57,7 @@ public final class LocalEngine {
         Run run = new Run(settings, Run.Mode.DRY_RUN, "a dry run");
         Delivery delivery = new Delivery(sink, run.sinkScope(Scope.nameOf(sink, "sink")));
         try {
-            deliver(run, delivery);
+            deliver(run, delivery, Engine.LOCAL);
         } catch (Throwable e) {
             delivery.abortUnlessCommitted();
             throw run.fail(e, "");
@@ -63,9 +69,9 @@ public final class LocalEngine {
         return new DryRun(run.plannedStatements(), misfits, run.succeed());
     }
 
-    private void deliver(Run run, Delivery delivery) {
+    private void deliver(Run run, Delivery delivery, Engine engine) {
         FileLedger ledger = delivery.writer().fileLedger().orElse(null);
-        Rows rows = new Binder(run).bind(plan, ledger);
+        Rows rows = engine.result(new Binder(run, engine).bind(plan, ledger));
         run.events().start(RunListener.Phase.LOAD);
         delivery.deliver(rows);
         run.rowsEnded();

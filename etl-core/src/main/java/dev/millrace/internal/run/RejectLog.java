@@ -57,6 +57,10 @@ final class RejectLog implements BadRows {
         }
     }
 
+    long most() {
+        return policy.max();
+    }
+
     void checkShare(long rowsRead) {
         if (policy.maxShare() < 1
                 && BigDecimal.valueOf(policy.maxShare())

@@ -51,6 +51,10 @@ final class Scope implements StepContext {
         return tally;
     }
 
+    BadRows badRows() {
+        return badRows;
+    }
+
     Run run() {
         return run;
     }

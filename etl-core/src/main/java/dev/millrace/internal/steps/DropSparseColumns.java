@@ -4,11 +4,14 @@ import dev.millrace.EtlException;
 import dev.millrace.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Batch;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Spool;
 import dev.millrace.spi.Vector;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.stream.IntStream;
 
 public record DropSparseColumns(double nullShare) implements Step {
@@ -31,23 +34,33 @@ public record DropSparseColumns(double nullShare) implements Step {
         Spool spool = context.newSpool();
         input.read(Demand.all(schema.size(), Demand.Use.SPELLING)).forEach(batch -> {
             spool.write(batch);
-            for (int column = 0; column < nulls.length; column++) {
-                Vector values = batch.column(column);
-                for (int row = 0; values.mayHaveNulls() && row < batch.size(); row++) {
-                    nulls[column] += values.isNull(row) ? 1 : 0;
-                }
-            }
+            countNulls(batch, nulls);
         });
-        int[] sparse = IntStream.range(0, nulls.length)
-                .filter(column -> isSparse(nulls[column], spool.rows()))
-                .toArray();
-        context.count("columns dropped", sparse.length);
         Rows spooled = Rows.of(schema, demand -> spool.read().map(batch -> batch.keep(demand)));
-        return Projection.of(spooled, Projection.allExcept(schema, sparse));
+        return decide(schema, nulls, spool.rows(), context).bind(spooled, context);
+    }
+
+    public static void countNulls(Batch batch, long[] nulls) {
+        for (int column = 0; column < nulls.length; column++) {
+            Vector values = batch.column(column);
+            for (int row = 0; values.mayHaveNulls() && row < batch.size(); row++) {
+                nulls[column] += values.isNull(row) ? 1 : 0;
+            }
+        }
+    }
+
+    /** Returns the step that drops the sparse columns, given the nulls of the whole input. */
+    public Step decide(Schema schema, long[] nulls, long rows, RunContext context) {
+        List<String> sparse = IntStream.range(0, nulls.length)
+                .filter(column -> isSparse(nulls[column], rows))
+                .mapToObj(schema.names()::get)
+                .toList();
+        context.count("columns dropped", sparse.size());
+        return new Drop(sparse);
     }
 
     /** In decimals, since 0.07 times 100 is more than 7 in doubles. */
-    public boolean isSparse(long nulls, long rows) {
+    private boolean isSparse(long nulls, long rows) {
         return rows > 0
                 && BigDecimal.valueOf(nullShare)
                                 .multiply(BigDecimal.valueOf(rows))

@@ -3,41 +3,34 @@ package dev.millrace.internal.steps;
 import dev.millrace.Column;
 import dev.millrace.EtlException;
 import dev.millrace.Schema;
-import dev.millrace.Type;
 import dev.millrace.internal.plan.Step;
-import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.text.Messages;
-import dev.millrace.spi.Rows;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Flattens the named columns, or else all JSON columns. */
-public record Flatten(List<String> columns) implements Step {
+public record Flatten(List<String> columns) implements Unnests {
     @Override
     public String name() {
         return Step.call("flatten", columns);
     }
 
     @Override
-    public Rows bind(Rows input, StepContext context) {
-        Schema schema = input.schema();
-        Rows rows = input;
-        for (Column column : columns.isEmpty()
-                ? schema.columns()
-                : columns.stream().map(schema::column).toList()) {
-            if (column.type() == Type.JSON) {
-                rows = Unnesting.of(rows, rows.schema().indexOf(column.name()), context, value -> {
-                    Map<String, @Nullable Object> leaves = new LinkedHashMap<>();
-                    if (value != null) {
-                        addLeaves(column.name(), value, leaves);
-                    }
-                    return List.of(leaves);
-                });
-            }
+    public List<Column> chosen(Schema input) {
+        return columns.isEmpty()
+                ? input.columns()
+                : columns.stream().map(input::column).toList();
+    }
+
+    @Override
+    public List<Map<String, @Nullable Object>> unnest(String column, @Nullable Object value) {
+        Map<String, @Nullable Object> leaves = new LinkedHashMap<>();
+        if (value != null) {
+            addLeaves(column, value, leaves);
         }
-        return rows;
+        return List.of(leaves);
     }
 
     private void addLeaves(String path, @Nullable Object value, Map<String, @Nullable Object> leaves) {

@@ -5,6 +5,7 @@ import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.records.LooseTable;
+import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchBuilder;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
@@ -30,22 +31,15 @@ final class Unnesting {
     static Rows of(
             Rows input,
             int nested,
+            List<Column> known,
             StepContext context,
             Function<@Nullable Object, List<Map<String, @Nullable Object>>> unnest) {
         Schema schema = input.schema();
         Spool spool = context.newSpool();
         LooseTable parts = new LooseTable(context, true);
-        input.read(Demand.all(schema.size(), Demand.Use.SPELLING)).forEach(batch -> {
-            long[] counts = new long[batch.size()];
-            for (int row = 0; row < batch.size(); row++) {
-                for (Map<String, @Nullable Object> part :
-                        unnest.apply(batch.column(nested).get(row))) {
-                    parts.add(batch.origins().get(row), part);
-                    counts[row]++;
-                }
-            }
-            spool.write(batch.withColumn(nested, Vector.ofLongs(Type.INTEGER, batch.size(), counts, null)));
-        });
+        parts.expect(known);
+        input.read(Demand.all(schema.size(), Demand.Use.SPELLING))
+                .forEach(batch -> spool.write(batch.withColumn(nested, add(batch, nested, unnest, parts))));
         Rows made = parts.finish();
         List<Column> columns = new ArrayList<>(schema.columns());
         columns.remove(nested);
@@ -55,6 +49,23 @@ final class Unnesting {
         }
         Schema output = Schema.of(columns);
         return Rows.of(output, demand -> zip(spool, nested, made, output, demand));
+    }
+
+    /** Adds the parts of each row to a table, and returns how many each had. */
+    static Vector add(
+            Batch batch,
+            int nested,
+            Function<@Nullable Object, List<Map<String, @Nullable Object>>> unnest,
+            LooseTable parts) {
+        long[] counts = new long[batch.size()];
+        for (int row = 0; row < batch.size(); row++) {
+            for (Map<String, @Nullable Object> part :
+                    unnest.apply(batch.column(nested).get(row))) {
+                parts.add(batch.origins().get(row), part);
+                counts[row]++;
+            }
+        }
+        return Vector.ofLongs(Type.INTEGER, batch.size(), counts, null);
     }
 
     private static BatchStream zip(Spool spool, int nested, Rows made, Schema output, Demand demand) {

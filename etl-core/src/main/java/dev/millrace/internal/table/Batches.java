@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
@@ -142,6 +143,13 @@ public final class Batches {
             numbers[row] = first + row;
         }
         return Vector.ofLongs(Type.INTEGER, count, numbers, null);
+    }
+
+    /** Adds a last column that numbers the rows from {@code first} on. */
+    public static BatchStream numbered(BatchStream input, long first) {
+        AtomicLong next = new AtomicLong(first);
+        return input.map(
+                batch -> batch.withColumn(batch.width(), sequence(next.getAndAdd(batch.size()), batch.size())));
     }
 
     /** Returns how much of the heap a batch takes up when it is kept. */

@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Hashes keys a column at a time. Keys that are equal by {@link ValueOrder} get the same hash. */
-final class KeyHashes {
+public final class KeyHashes {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long NULL_WORD = 0x6A09E667F3BCC909L;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
@@ -21,7 +21,7 @@ final class KeyHashes {
     private KeyHashes() {}
 
     /** Hashes the first {@code keyCount} columns. Another seed gives unrelated hashes. */
-    static long[] of(Batch batch, int keyCount, int seed) {
+    public static long[] of(Batch batch, int keyCount, int seed) {
         long[] hashes = new long[batch.size()];
         Arrays.fill(hashes, mix(seed, NULL_WORD));
         for (int key = 0; key < keyCount; key++) {

@@ -58,6 +58,12 @@ final class Grouper {
         return table.add(batch, rows - batch.size());
     }
 
+    /** Takes in the states that another grouper made of the rows that come next. */
+    void addStates(Batch states) {
+        merge(states.withColumn(states.width() - 1, Batches.sequence(rows, states.size())));
+        rows += states.size();
+    }
+
     boolean hasSpilled() {
         return partitions != null;
     }

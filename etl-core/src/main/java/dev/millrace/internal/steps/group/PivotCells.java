@@ -15,7 +15,9 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,22 +80,47 @@ final class PivotCells {
     /** Takes in the remaining prepared rows, and returns the pivot's. */
     BatchStream finish(BatchStream remaining, PivotValues.Layout layout, Demand demand) {
         IntStream.range(0, keys.size()).filter(demand::needsSpelling).forEach(bySpelling::set);
+        return spread(blocks().finish(remaining), layout, demand, false);
+    }
+
+    /** Returns the states of the cells of some prepared rows: the first of the {@link Halves}. */
+    BatchStream combine(BatchStream prepared, long firstPosition, Demand demand) {
+        return half(demand).combine(prepared, firstPosition);
+    }
+
+    BatchStream finishCombined(BatchStream combined, PivotValues.Layout layout, Demand demand) {
+        int place = keys.size();
+        // Each cell is a block of one lane, and its position goes before it.
+        int[] order = IntStream.concat(IntStream.range(0, place), IntStream.of(place + 2, place, place + 1))
+                .toArray();
+        return spread(half(demand).finish(combined).map(cells -> Batches.select(cells, order)), layout, demand, true);
+    }
+
+    private Aggregator half(Demand demand) {
+        List<Type> cellKeys =
+                Stream.concat(keys.types().stream(), Stream.of(Type.INTEGER)).toList();
+        return Aggregator.ofHalf(
+                cellKeys, key -> key < keys.size() && demand.needsSpelling(key), List.of(measure), context);
+    }
+
+    private BatchStream spread(BatchStream cells, PivotValues.Layout layout, Demand demand, boolean positioned) {
         int width = layout.names().size();
-        Grouper rows = new Grouper(
-                context,
-                new Grouper.Shape(
-                        keys.types(),
-                        bySpelling::get,
-                        () -> List.of(new Spreader(keys.size(), measure.result().type(), layout)),
-                        true));
-        Batches.flatMap(blocks().finish(remaining), batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
+        Type type = measure.result().type();
+        Supplier<List<Accumulator>> accumulators = () -> positioned
+                ? List.of(
+                        new Spreader(keys.size() + 1, type, layout),
+                        new Picker(keys.size(), Type.INTEGER, Picker.Rule.FIRST))
+                : List.of(new Spreader(keys.size(), type, layout));
+        Grouper rows = new Grouper(context, new Grouper.Shape(keys.types(), demand::needsSpelling, accumulators, true));
+        Batches.flatMap(cells, batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
                 .forEach(rows::add);
         return rows.finish().map(states -> {
             @Nullable Vector[] columns = states.columns(keys.size() + width);
             for (int column = keys.size(); measure.counts() && column < columns.length; column++) {
                 columns[column] = zeroForNull(states.column(column));
             }
-            return states.withColumns(columns).keep(demand);
+            Batch result = states.withColumns(columns).keep(demand);
+            return positioned ? result.withColumn(columns.length, states.column(columns.length)) : result;
         });
     }
 

@@ -5,9 +5,12 @@ import dev.millrace.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.table.Batches;
+import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,37 +36,104 @@ public record PivotStep(
 
     @Override
     public Rows bind(Rows input, StepContext context) {
-        if (keys == null) {
-            throw new EtlException(name()
-                    + " does not say what makes a row. Add by(...) with the key columns, or by() for a single row.");
-        }
-        GroupKeys groupKeys = new GroupKeys(keys, input.schema());
-        Measure measure = new Measure(call, input.schema());
-        int position = input.schema().indexOf(column);
-        PivotValues pivotValues = new PivotValues(input.schema().column(position), values);
-        PivotCells cells = new PivotCells(context, groupKeys, pivotValues, measure);
+        Bound bound = new Bound(input.schema(), context);
         if (values.isEmpty()) {
-            cells.prepare(input, position, key -> true, Demand.Use.SPELLING).forEach(cells::addEarly);
+            bound.prepareForAnyDemand(input).forEach(bound.cells::addEarly);
         }
-        PivotValues.Layout layout = pivotValues.layout();
-        Schema schema = groupKeys.followedBy(
-                layout.names().stream()
-                        .map(name -> measure.result().withName(prefix + name))
-                        .toList(),
-                "Give the pivot a prefix(...).");
+        PivotValues.Layout layout = bound.pivotValues.layout();
         return Rows.of(
-                schema,
-                demand -> Batches.lazy(() -> {
-                    boolean spelt =
-                            IntStream.range(groupKeys.size(), schema.size()).anyMatch(demand::needsSpelling);
-                    BatchStream remaining = values.isEmpty()
-                            ? cells.putOff()
-                            : cells.prepare(
-                                    input,
-                                    position,
-                                    demand::needsSpelling,
-                                    spelt ? Demand.Use.SPELLING : Demand.Use.VALUE);
-                    return cells.finish(remaining, layout, demand);
-                }));
+                bound.schema(),
+                demand -> Batches.lazy(() -> bound.cells.finish(
+                        values.isEmpty() ? bound.cells.putOff() : bound.prepare(input, demand), layout, demand)));
+    }
+
+    /** Returns the values that get a column from a part of the input, as a batch of one column. */
+    public Batch valuesIn(Rows part, RunContext context) {
+        Bound bound = new Bound(part.schema(), context);
+        bound.prepareForAnyDemand(part).forEach(batch -> {});
+        return bound.seen();
+    }
+
+    /** Returns each of the {@linkplain #valuesIn values of the parts} once. */
+    public Batch uniteValues(Schema input, BatchStream ofParts, RunContext context) {
+        return knowing(input, ofParts, context).seen();
+    }
+
+    /** Returns the step's columns, given the values of its whole input unless they are listed. */
+    public Schema schema(Schema input, BatchStream seen, RunContext context) {
+        return knowing(input, seen, context).schema();
+    }
+
+    public Halves halves(Schema input, BatchStream seen, Demand demand, RunContext context) {
+        Bound bound = knowing(input, seen, context);
+        return new Halves() {
+            @Override
+            public int keyCount() {
+                return bound.groupKeys.size();
+            }
+
+            @Override
+            public BatchStream combine(Rows part, long firstPosition) {
+                return bound.cells.combine(bound.prepare(part, demand), firstPosition, demand);
+            }
+
+            @Override
+            public BatchStream finish(BatchStream combined) {
+                return bound.cells.finishCombined(combined, bound.pivotValues.layout(), demand);
+            }
+        };
+    }
+
+    private Bound knowing(Schema input, BatchStream seen, RunContext context) {
+        Bound bound = new Bound(input, context);
+        seen.forEach(batch -> bound.pivotValues.places(batch.column(0), context));
+        return bound;
+    }
+
+    /** The step on an input of known columns. */
+    private final class Bound {
+
+        final GroupKeys groupKeys;
+        final PivotValues pivotValues;
+        final PivotCells cells;
+        private final Measure measure;
+        private final int position;
+
+        Bound(Schema input, RunContext context) {
+            if (keys == null) {
+                throw new EtlException(
+                        name()
+                                + " does not say what makes a row. Add by(...) with the key columns, or by() for a single row.");
+            }
+            groupKeys = new GroupKeys(keys, input);
+            measure = new Measure(call, input);
+            position = input.indexOf(column);
+            pivotValues = new PivotValues(input.column(position), values);
+            cells = new PivotCells(context, groupKeys, pivotValues, measure);
+        }
+
+        Schema schema() {
+            return groupKeys.followedBy(
+                    pivotValues.layout().names().stream()
+                            .map(name -> measure.result().withName(prefix + name))
+                            .toList(),
+                    "Give the pivot a prefix(...).");
+        }
+
+        Batch seen() {
+            Vector seen = pivotValues.seen();
+            return Batches.filter(
+                    new Batch(seen.size(), new Vector[] {seen}, Batches.NO_ORIGINS), row -> !seen.isNull(row));
+        }
+
+        BatchStream prepareForAnyDemand(Rows input) {
+            return cells.prepare(input, position, key -> true, Demand.Use.SPELLING);
+        }
+
+        BatchStream prepare(Rows input, Demand demand) {
+            boolean spelt = IntStream.range(groupKeys.size(), demand.width()).anyMatch(demand::needsSpelling);
+            return cells.prepare(
+                    input, position, demand::needsSpelling, spelt ? Demand.Use.SPELLING : Demand.Use.VALUE);
+        }
     }
 }

@@ -81,12 +81,16 @@ final class PivotValues {
         return table.size();
     }
 
+    Vector seen() {
+        return table.column(0).take(0, 1, table.size());
+    }
+
     /** Returns the columns: as listed, or else in the order of the values seen so far. */
     Layout layout() {
         if (!listed.isEmpty()) {
             return new Layout(listed.stream().map(PlainText::of).toList(), listedColumns);
         }
-        Vector seen = table.column(0).take(0, 1, table.size());
+        Vector seen = seen();
         List<Integer> places = IntStream.range(0, seen.size())
                 .filter(place -> !seen.isNull(place))
                 .boxed()

@@ -10,8 +10,10 @@ import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.table.Batches;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.text.Names;
+import dev.millrace.spi.Batch;
 import dev.millrace.spi.Inference;
 import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +48,18 @@ public record JoinStep(
 
     @Override
     public Rows bind(Rows input, StepContext context) {
-        Rows other = orNoRows(context.bind(right));
+        return join(input, context.bind(right), context);
+    }
+
+    /** Returns what gives the keys of a batch of one side, in the types in which the sides are compared. */
+    public UnaryOperator<Batch> keysOf(boolean leftSide, Schema left, Schema other) {
+        JoinKeys joinKeys = new JoinKeys(left, keys, other, rightKeys);
+        return leftSide ? joinKeys::ofLeft : joinKeys::ofRight;
+    }
+
+    /** Binds the step to a right side that is already bound. */
+    public Rows join(Rows input, Rows rightSide, RunContext context) {
+        Rows other = orNoRows(rightSide);
         JoinKeys joinKeys = new JoinKeys(input.schema(), keys, other.schema(), rightKeys);
         List<Column> added = Arrays.stream(joinKeys.rightOthers())
                 .mapToObj(other.schema()::column)

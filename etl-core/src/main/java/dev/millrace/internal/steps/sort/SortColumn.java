@@ -4,13 +4,14 @@ import dev.millrace.Type;
 import dev.millrace.internal.table.Decimals;
 import dev.millrace.internal.table.ValueOrder;
 import dev.millrace.spi.Vector;
+import java.io.Serializable;
 import java.math.BigInteger;
 
 /**
  * One column of an order. Besides comparing two rows, it describes a value by <em>words</em>: longs that order as the
  * values do, each deciding among the values whose earlier words tie. Most rows are sorted by their words alone.
  */
-public record SortColumn(int column, boolean descending, boolean fixedScale) {
+public record SortColumn(int column, boolean descending, boolean fixedScale) implements Serializable {
     private static final long NULL_WORD = Long.MAX_VALUE;
     private static final int WORD_BYTES = 7;
     private static final int DEEPEST_WORD = 16;
@@ -28,7 +29,7 @@ public record SortColumn(int column, boolean descending, boolean fixedScale) {
     }
 
     /** Nulls come last in either direction. */
-    int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    public int compare(Vector left, int leftRow, Vector right, int rightRow) {
         if (left.isNull(leftRow) || right.isNull(rightRow)) {
             return Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
         }

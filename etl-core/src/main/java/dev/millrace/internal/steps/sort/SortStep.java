@@ -28,12 +28,7 @@ public record SortStep(List<Key> keys) implements Step {
     @Override
     public Rows bind(Rows input, StepContext context) {
         Schema schema = input.schema();
-        List<SortColumn> order = keys.stream()
-                .map(key -> new SortColumn(
-                        schema.indexOf(key.column()),
-                        key.descending(),
-                        schema.column(key.column()).scale().isPresent()))
-                .toList();
+        List<SortColumn> order = order(schema);
         return Rows.of(
                 schema,
                 demand -> Batches.lazy(() -> {
@@ -42,5 +37,14 @@ public record SortStep(List<Key> keys) implements Step {
                             order.stream().mapToInt(SortColumn::column).toArray());
                     return ExternalSort.sort(input.read(needed).map(batch -> batch.keep(needed)), order, context);
                 }));
+    }
+
+    public List<SortColumn> order(Schema schema) {
+        return keys.stream()
+                .map(key -> new SortColumn(
+                        schema.indexOf(key.column()),
+                        key.descending(),
+                        schema.column(key.column()).scale().isPresent()))
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.formats.internal.read.CellReader;
 import dev.millrace.formats.internal.read.Header;
 import dev.millrace.formats.internal.read.Input;
 import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.Stretch;
 import dev.millrace.formats.internal.read.TextChunk;
 import dev.millrace.formats.internal.read.TextChunks;
 import dev.millrace.internal.typing.Cells;
@@ -73,5 +74,10 @@ record CsvFile(
         return dialect.delimiter() == ';' || dialect.delimiter() == '\t'
                 ? TextFormat.DecimalMark.UNKNOWN
                 : TextFormat.DecimalMark.LIKELY_POINT;
+    }
+
+    @Override
+    public Optional<Stretch.Cuts> cuts() {
+        return Optional.of(new Stretch.Cuts(new CsvRecordEnds(dialect), dataLine));
     }
 }

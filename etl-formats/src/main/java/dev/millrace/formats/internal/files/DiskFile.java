@@ -1,24 +1,17 @@
 package dev.millrace.formats.internal.files;
 
-import dev.millrace.EtlException;
-import dev.millrace.formats.internal.read.Input;
 import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A file that can be read again and again, as it was when the run found it. */
-final class DiskFile implements Input {
+final class DiskFile implements StoredFile {
     private record Version(
             long size, FileTime modified, @Nullable Object key) {
         static Version of(Path path) throws IOException {
@@ -64,26 +57,8 @@ final class DiskFile implements Input {
         return path.getFileSystem().equals(FileSystems.getDefault()) ? path : copy.of(this);
     }
 
-    String sha256() throws IOException {
-        try (DigestInputStream bytes = new DigestInputStream(open(), MessageDigest.getInstance("SHA-256"))) {
-            bytes.transferTo(OutputStream.nullOutputStream());
-            return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every Java platform has SHA-256", e);
-        }
-    }
-
-    /** The types that a scan found hold only for the bytes that it saw. */
-    void checkUnchanged() {
-        IOException cause = null;
-        try {
-            if (Version.of(path).equals(version)) {
-                return;
-            }
-        } catch (IOException e) {
-            cause = e;
-        }
-        throw new EtlException(
-                name + " changed while it was being read. Run again when nothing is writing to it.", cause);
+    @Override
+    public boolean isUnchanged() throws IOException {
+        return Version.of(path).equals(version);
     }
 }

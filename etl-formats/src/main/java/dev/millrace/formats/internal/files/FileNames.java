@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the name of a file or an archive's entry says of it. */
-final class FileNames {
+public final class FileNames {
     private static final Pattern HIDDEN =
             Pattern.compile("(?is)\\.(?!\\.?$).*|~\\$.*|__MACOSX|Thumbs\\.db|desktop\\.ini");
     private static final Pattern PROSE = Pattern.compile("(?is)(read_?me|licen[cs]e|copying|notice)(\\b.*)?\\.txt");
@@ -16,7 +16,7 @@ final class FileNames {
     private FileNames() {}
 
     /** Tells whether a path, with forward slashes, is or lies in something that systems and editors leave behind. */
-    static boolean isHidden(String path) {
+    public static boolean isHidden(String path) {
         return Arrays.stream(path.split("/", -1))
                 .anyMatch(part -> HIDDEN.matcher(part).matches());
     }

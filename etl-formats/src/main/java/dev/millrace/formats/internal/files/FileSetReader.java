@@ -22,6 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class FileSetReader {
     private static final int MOST_NAMED = 50;
 
+    /** Opens the sources of a run. An engine that reads files elsewhere {@linkplain RunContext#shared shares} its own. */
+    @FunctionalInterface
+    public interface Opener {
+        Rows open(FileSet files, List<Format> known, RunContext context);
+    }
+
     private final FileSet files;
     private final RunContext context;
     private final InputFinder finder;
@@ -33,26 +39,51 @@ public final class FileSetReader {
         this.finder = new InputFinder(files, known, context);
     }
 
-    public Rows open() {
-        finder.search(files.location());
+    public static Rows open(FileSet files, List<Format> known, RunContext context) {
+        Opener here = (set, formats, run) -> new FileSetReader(set, formats, run).openHere();
+        return context.shared(Opener.class, () -> here).open(files, known, context);
+    }
+
+    public InputFinder finder() {
+        return finder;
+    }
+
+    public boolean allowsMissingColumns() {
+        return files.allowMissingColumns() || context.allowsMissingColumns();
+    }
+
+    /** Notes the files that the finder has passed over. */
+    public void notePassedOver() {
         note(finder.unknown, "of no format that this source reads");
         note(finder.alreadyLoaded, "loaded before");
-        boolean allowMissingColumns = files.allowMissingColumns() || context.allowsMissingColumns();
-        List<Union.Part> parts = new ArrayList<>();
-        List<String> empty = new ArrayList<>();
+    }
+
+    private Rows openHere() {
+        finder.search(files.location());
+        notePassedOver();
+        List<Union.Part> opened = new ArrayList<>();
         for (InputFinder.Found found : finder.found) {
             Rows rows = unchanged(
                     found.container(),
-                    () -> InputRows.open(found.input(), found.format(), files.options(), allowMissingColumns, context));
-            if (rows.schema().size() == 0) {
-                empty.add(found.input().name());
-            } else {
-                parts.add(new Union.Part(found.input().name(), new UnchangedRows(rows, found.container())));
-            }
+                    () -> InputRows.open(
+                            found.input(), found.format(), files.options(), allowsMissingColumns(), context));
+            opened.add(new Union.Part(found.input().name(), new UnchangedRows(rows, found.container())));
         }
+        return unite(opened);
+    }
+
+    /** Makes one table of all the inputs that were found. */
+    public Rows unite(List<Union.Part> opened) {
+        boolean allowMissingColumns = allowsMissingColumns();
+        List<Union.Part> parts =
+                opened.stream().filter(part -> part.rows().schema().size() > 0).toList();
+        List<String> empty = opened.stream()
+                .filter(part -> part.rows().schema().size() == 0)
+                .map(Union.Part::name)
+                .toList();
         note(empty, "with no columns");
         if (parts.isEmpty()) {
-            return nothing();
+            return nothing(opened.isEmpty());
         }
         Rows united = Union.of(parts, allowMissingColumns, context);
         // A declared column that no file has is misspelt.
@@ -60,12 +91,12 @@ public final class FileSetReader {
         return united;
     }
 
-    private Rows nothing() {
+    private Rows nothing(boolean noFiles) {
         if (files.allowEmpty() || !finder.alreadyLoaded.isEmpty()) {
             Schema declared = files.options().typing().schema();
             return Rows.of(declared == null ? Schema.of() : declared, demand -> () -> null);
         }
-        String finding = finder.found.isEmpty()
+        String finding = noFiles
                 ? " has no files to read (" + finder.knownExtensions() + ")"
                         + (finder.unknown.isEmpty() ? "" : ", only " + list(finder.unknown))
                 : " is empty: it has no columns";
@@ -89,7 +120,7 @@ public final class FileSetReader {
     }
 
     /** Where a file has changed, that is the cause of whatever else went wrong. */
-    private static <T extends @Nullable Object> T unchanged(DiskFile file, Supplier<T> work) {
+    public static <T extends @Nullable Object> T unchanged(StoredFile file, Supplier<T> work) {
         try {
             return work.get();
         } catch (EtlException e) {
@@ -99,7 +130,7 @@ public final class FileSetReader {
     }
 
     /** Rows that fail if their file is not as it was found, before they are read and after. */
-    private record UnchangedRows(Rows rows, DiskFile file) implements Rows {
+    public record UnchangedRows(Rows rows, StoredFile file) implements Rows {
         @Override
         public Schema schema() {
             return rows.schema();

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Lists files by their paths below a folder, with forward slashes, in name order and without hidden ones. */
-final class Folders {
+public final class Folders {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
     private Folders() {}
@@ -30,21 +30,30 @@ final class Folders {
         return list(folder, Integer.MAX_VALUE, path -> true);
     }
 
-    static boolean hasWildcard(String pattern) {
+    public static boolean hasWildcard(String pattern) {
         return WILDCARD.matcher(pattern).find();
     }
 
-    /** Lists the files that match a pattern, below the folder that its first wildcard lies in. */
+    /** The files below a folder, down to a depth, whose paths from there match. */
+    public record Selection(String folder, int depth, PathMatcher matcher) {}
+
     static Map<String, Path> glob(String written) throws IOException {
+        Selection selection = select(written);
+        Path folder = Path.of(selection.folder());
+        return Files.isDirectory(folder) ? list(folder, selection.depth(), selection.matcher()) : Map.of();
+    }
+
+    /** Returns what a pattern selects below the folder that its first wildcard lies in. */
+    public static Selection select(String written) {
         String pattern = written.replace(File.separatorChar, '/');
         int split = WILDCARD.split(pattern, 2)[0].lastIndexOf('/') + 1;
         String below = pattern.substring(split);
         try {
             // To Java, **/ stands for at least one folder; to a shell, for none too.
             PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + below.replace("**/", "{**/,}"));
-            Path folder = Path.of(pattern.substring(0, split));
+            String folder = Path.of(pattern.substring(0, split)).toString();
             int depth = below.contains("**") ? Integer.MAX_VALUE : below.split("/", -1).length;
-            return Files.isDirectory(folder) ? list(folder, depth, matcher) : Map.of();
+            return new Selection(folder, depth, matcher);
         } catch (PatternSyntaxException | InvalidPathException e) {
             throw new EtlException(
                     Messages.quote(written) + " is not a glob pattern: "

@@ -5,7 +5,6 @@ import dev.millrace.formats.Limits;
 import dev.millrace.formats.internal.read.Format;
 import dev.millrace.formats.internal.read.Input;
 import dev.millrace.formats.internal.read.Limit;
-import dev.millrace.spi.FileLedger;
 import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,13 +18,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through the folders, archives and streams of a source, and finds each input with its format. */
-final class InputFinder {
+public final class InputFinder {
     /** An input, with the file on disk that it is or lies in. */
-    record Found(Input input, Format format, DiskFile container) {}
+    public record Found(Input input, Format format, StoredFile container) {}
 
-    final List<Found> found = new ArrayList<>();
+    public final List<Found> found = new ArrayList<>();
     /** The files of no known format. */
-    final List<String> unknown = new ArrayList<>();
+    public final List<String> unknown = new ArrayList<>();
     /** The files that the target has loaded before. */
     final List<String> alreadyLoaded = new ArrayList<>();
 
@@ -35,7 +34,7 @@ final class InputFinder {
     private final RunContext context;
     private final ZipArchives zips;
 
-    InputFinder(FileSet files, List<Format> known, RunContext context) {
+    public InputFinder(FileSet files, List<Format> known, RunContext context) {
         this.named = files.format();
         this.formats = named == null ? known : List.of(named);
         this.limits = files.options().limits();
@@ -101,14 +100,19 @@ final class InputFinder {
                     ? new DiskFile(path, name, context)
                     : DiskFile.ofStream(Files.newInputStream(path), name, context);
             if (admits(file, relative)) {
-                unpack(file, relative, new Nest(file, new Expansion(file.size(), limits), 0));
+                add(file, relative);
             }
         } catch (IOException e) {
             throw Input.unreadable(name, e);
         }
     }
 
-    private record Nest(DiskFile container, Expansion expansion, int depth) {}
+    /** Finds the inputs that a file is or holds. */
+    public void add(StoredFile file, String relative) {
+        unpack(file, relative, new Nest(file, new Expansion(file.size(), limits), 0));
+    }
+
+    private record Nest(StoredFile container, Expansion expansion, int depth) {}
 
     private void unpack(Input input, String path, Nest nest) {
         if (!FileNames.isGzip(path) && !FileNames.isZip(path)) {
@@ -148,7 +152,8 @@ final class InputFinder {
         unpack(entry, path, nest);
     }
 
-    private boolean isWanted(String path, String name) {
+    /** Tells whether a file among others is of a format that the source reads. */
+    public boolean isWanted(String path, String name) {
         if (FileNames.isGzip(path)) {
             return isWanted(FileNames.withoutExtension(path), name);
         }
@@ -171,11 +176,15 @@ final class InputFinder {
     }
 
     private boolean admits(DiskFile file, String relative) throws IOException {
-        FileLedger ledger = context.fileLedger().orElse(null);
-        if (ledger == null || ledger.admit(relative, file.size(), file.sha256())) {
+        return context.fileLedger().isEmpty() || admits(file.name(), relative, file.size(), file.sha256());
+    }
+
+    /** Asks the target's ledger whether a file is to be read. */
+    public boolean admits(String name, String relative, long size, String sha256) {
+        if (context.fileLedger().orElseThrow().admit(relative, size, sha256)) {
             return true;
         }
-        alreadyLoaded.add(file.name());
+        alreadyLoaded.add(name);
         return false;
     }
 }

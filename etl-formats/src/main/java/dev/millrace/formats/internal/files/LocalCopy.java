@@ -11,15 +11,15 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary file with the bytes of one input, made when it is first needed. */
-final class LocalCopy {
+public final class LocalCopy {
     private final RunContext context;
     private @Nullable Path file;
 
-    LocalCopy(RunContext context) {
+    public LocalCopy(RunContext context) {
         this.context = context;
     }
 
-    Path of(Input input) throws IOException {
+    public Path of(Input input) throws IOException {
         if (file == null) {
             file = copy(input.open(), context);
         }

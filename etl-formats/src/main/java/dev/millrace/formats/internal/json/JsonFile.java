@@ -4,10 +4,12 @@ import dev.millrace.formats.internal.read.CellFile;
 import dev.millrace.formats.internal.read.CellReader;
 import dev.millrace.formats.internal.read.Input;
 import dev.millrace.formats.internal.read.ReadOptions;
+import dev.millrace.formats.internal.read.Stretch;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How one JSON input is laid out.
@@ -33,5 +35,10 @@ record JsonFile(boolean lines, List<String> rowsAt, String charset, List<String>
         reading.put("charset", charset);
         reading.put("rows", lines ? "one on each line" : "at " + Pointers.format(rowsAt));
         return reading;
+    }
+
+    @Override
+    public Optional<Stretch.Cuts> cuts() {
+        return lines ? Optional.of(new Stretch.Cuts(JsonLinesReader::lastRowStart, 1)) : Optional.empty();
     }
 }

@@ -36,7 +36,7 @@ final class JsonLinesReader implements CellReader {
         chunks.close();
     }
 
-    private static int lastRowStart(byte[] bytes, int length) {
+    static int lastRowStart(byte[] bytes, int length) {
         int at = Math.max(0, length - 1);
         while (at > 0 && !(bytes[at] == '{' && Bytes.isLineEnd(bytes[at - 1]))) {
             at--;

@@ -5,25 +5,21 @@ import dev.millrace.Schema;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchWriter;
 import dev.millrace.spi.RunContext;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
-import java.util.zip.GZIPOutputStream;
-import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** One load into a file. A dry run encodes the rows, to find those that do not fit, and touches nothing. */
 final class FileLoad implements BatchWriter {
-    private static final int BUFFER_BYTES = 1 << 16;
 
     private final FileTarget target;
     private final OutputFormat format;
     private final RunContext context;
-    private OutputStream out = OutputStream.nullOutputStream();
+
     private OutputFormat.@Nullable Encoder encoder;
     private @Nullable StagedFile file;
     private long rows;
@@ -46,11 +42,9 @@ final class FileLoad implements BatchWriter {
                 context.plan((Files.exists(target.path()) ? "replace the file " : "create the file ") + target);
             } else {
                 file = new StagedFile(target.path());
-                OutputStream bytes = CloseShieldOutputStream.wrap(file.stream());
-                out = new BufferedOutputStream(
-                        target.isGzip() ? new GZIPOutputStream(bytes, BUFFER_BYTES) : bytes, BUFFER_BYTES);
             }
-            encoder = format.open(schema, CloseShieldOutputStream.wrap(out), context);
+            OutputStream out = file == null ? OutputStream.nullOutputStream() : file.stream();
+            encoder = new StreamEncoder(format, target.isGzip(), schema, out, context);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -70,7 +64,7 @@ final class FileLoad implements BatchWriter {
         StagedFile staged = Objects.requireNonNull(file);
         try {
             Objects.requireNonNull(encoder).finish();
-            out.close();
+
             boolean guarded = context.purpose() == RunContext.Purpose.LOAD && !target.allowsEmpty();
             if (rows == 0 && guarded && staged.wouldChangeTarget()) {
                 throw new EtlException("There are no rows to replace " + target

@@ -18,17 +18,28 @@ public record FileTarget(Path path, boolean allowsEmpty) {
         return new FileTarget(path, true);
     }
 
+    /** Opens the file sinks of a run. An engine that writes files elsewhere {@linkplain RunContext#shared shares} its own. */
+    @FunctionalInterface
+    public interface Opener {
+        BatchWriter open(FileTarget target, OutputFormat format, RunContext context);
+    }
+
     public BatchWriter open(OutputFormat format, RunContext context) {
+        Opener here = FileTarget::openHere;
+        return context.shared(Opener.class, () -> here).open(this, format, context);
+    }
+
+    public BatchWriter openHere(OutputFormat format, RunContext context) {
         StagedFile.check(path);
         return new FileLoad(this, format, context);
     }
 
-    boolean isGzip() {
+    public boolean isGzip() {
         return lowerCaseName().endsWith(GZIP);
     }
 
     /** The extension that names the format: {@code csv} for {@code cars.CSV.gz}. */
-    String extension() {
+    public String extension() {
         String name = lowerCaseName();
         String inner = isGzip() ? name.substring(0, name.length() - GZIP.length()) : name;
         return inner.contains(".") ? inner.substring(inner.lastIndexOf('.') + 1) : "";

@@ -5,10 +5,11 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Serializable;
 
 /** A way to lay rows out in a file. */
 @FunctionalInterface
-public interface OutputFormat {
+public interface OutputFormat extends Serializable {
     /** Starts a file. The stream is buffered, and is closed by the caller. */
     Encoder open(Schema schema, OutputStream out, RunContext context) throws IOException;
 

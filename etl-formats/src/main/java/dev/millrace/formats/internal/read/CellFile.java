@@ -38,4 +38,9 @@ public interface CellFile extends Serializable {
     default TextFormat.DecimalMark decimalMark() {
         return TextFormat.DecimalMark.LIKELY_POINT;
     }
+
+    /** Returns how the text can be cut into stretches that {@link #open} reads one by one, if it can. */
+    default Optional<Stretch.Cuts> cuts() {
+        return Optional.empty();
+    }
 }

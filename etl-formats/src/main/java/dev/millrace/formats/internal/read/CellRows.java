@@ -31,16 +31,19 @@ final class CellRows implements Rows {
     private final RunContext context;
     private final FileColumns columns;
     private final FileAccount account;
+    private final boolean scannedHere;
 
+    /** With the {@code known} evidence of a scan that was made elsewhere, it reads nothing yet. */
     CellRows(
             Input source,
             String formatName,
             CellFile file,
             ReadOptions options,
             boolean allowMissingColumns,
-            RunContext context) {
+            RunContext context,
+            @Nullable Evidence known) {
         this.input = new MeteredInput(source, context);
-        this.file = ParsedOnce.ifWorthwhile(input, file, options, context);
+        this.file = known == null ? ParsedOnce.ifWorthwhile(input, file, options, context) : file;
         this.header = file.header().orElse(null);
         this.options = options;
         this.context = context;
@@ -60,13 +63,19 @@ final class CellRows implements Rows {
             }
         } else {
             Evidence evidence = new Evidence(header == null ? List.of() : header.names());
-            Pass<Evidence> scan = scan(evidence, given);
+            Pass<Evidence> scan = known == null ? scan(input, this.file, options, context, evidence) : null;
+            if (known != null) {
+                evidence.merge(known);
+            }
             dropUnnamedEmptyColumns(evidence);
             columns = FileColumns.inferred(evidence, typing.types(), given, header == null);
-            rows = evidence.rows();
             noteTextColumns(evidence);
-            afterFirstPass(scan, columns.format());
+            if (scan != null) {
+                rows = evidence.rows();
+                afterFirstPass(scan, columns.format());
+            }
         }
+        scannedHere = rows >= 0;
         long size = input.size() < 0 && rows >= 0 ? input.position() : input.size();
         account = new FileAccount(input.name(), rows, size, reading(formatName, columns.format()), context);
     }
@@ -88,7 +97,8 @@ final class CellRows implements Rows {
         return reading;
     }
 
-    private Pass<Evidence> scan(Evidence all, TextFormat given) {
+    static Pass<Evidence> scan(Input input, CellFile file, ReadOptions options, RunContext context, Evidence all) {
+        TextFormat given = options.typing().format(file.decimalMark());
         try (Pass<Evidence> pass = new Pass<>(input, file, options, context, cells -> Evidence.of(cells, given))) {
             for (Evidence some = pass.next(); some != null; some = pass.next()) {
                 all.merge(some);
@@ -130,7 +140,7 @@ final class CellRows implements Rows {
         }
         Footer footer = new Footer(last.row(), last.names(), format);
         if (footer.isSuspect()) {
-            try (Pass<Footer.Above> again = new Pass<>(input, file, options, context, footer::examine)) {
+            try (Pass<Footer.Above> again = new Pass<>(input.whole(), file, options, context, footer::examine)) {
                 Footer.Above above = footer.nothingAbove();
                 for (Footer.Above more = again.next(); more != null && !above.hasLabel(); more = again.next()) {
                     above = above.and(more);
@@ -204,6 +214,8 @@ final class CellRows implements Rows {
             account.finish(rows);
             if (!columns.scanned()) {
                 InputRows.noteLeftOut(input.name(), columns.leftOut(List.copyOf(namesSeen)), context);
+            }
+            if (!scannedHere) {
                 afterFirstPass(ended, columns.format());
             }
         }

@@ -19,6 +19,16 @@ public interface Input {
     /** Returns the number of bytes, or -1 if only reading would tell. */
     long size();
 
+    /** Returns the line of the first byte, which is past 1 in a {@link Stretch} of a file. */
+    default long firstLine() {
+        return 1;
+    }
+
+    /** Returns the input that this one is a stretch of, or else itself. */
+    default Input whole() {
+        return this;
+    }
+
     /** Starts reading from the first byte. The stream is not buffered. */
     InputStream open() throws IOException;
 

@@ -31,7 +31,7 @@ public final class InputRows {
                         context);
             }
             CellFile file = ((CellFormat) format).inspect(new MeteredInput(input, context), options);
-            return new CellRows(input, format.name(), file, options, allowMissingColumns, context);
+            return new CellRows(input, format.name(), file, options, allowMissingColumns, context, null);
         } catch (IOException e) {
             throw Input.unreadable(input.name(), e);
         }

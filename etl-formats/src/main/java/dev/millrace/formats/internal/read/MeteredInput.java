@@ -56,4 +56,14 @@ final class MeteredInput implements Input {
     public Path file() throws IOException {
         return input.file();
     }
+
+    @Override
+    public long firstLine() {
+        return input.firstLine();
+    }
+
+    @Override
+    public Input whole() {
+        return input.firstLine() == 1 ? this : input.whole();
+    }
 }

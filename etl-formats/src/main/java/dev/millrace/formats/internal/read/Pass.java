@@ -98,7 +98,8 @@ final class Pass<T> implements AutoCloseable {
     /** Returns what was passed over, once the pass has ended. */
     List<String> notes() {
         List<String> notes = new ArrayList<>();
-        String start = input.name() + ": passed over ";
+        String start =
+                input.name() + (input.firstLine() == 1 ? "" : ", from line " + input.firstLine()) + ": passed over ";
         if (blankRows > 0) {
             notes.add(start + blankRows + (blankRows == 1 ? " empty row." : " empty rows."));
         }

@@ -40,7 +40,7 @@ public final class TextChunks implements Closeable {
     private final boolean adapts;
     private int chunkBytes;
     private byte[] rest = {};
-    private long line = 1;
+    private long line;
     private boolean ended;
 
     /** Opens an input, to be cut into chunks whose size follows the length of its lines. */
@@ -51,6 +51,7 @@ public final class TextChunks implements Closeable {
     /** Opens an input, to be cut into chunks of about {@code fixedBytes}, unless that is 0. */
     public TextChunks(Input input, ReadOptions options, int fixedBytes) throws IOException {
         this.file = input.name();
+        this.line = input.firstLine();
         this.limits = options.limits();
         this.adapts = fixedBytes == 0;
         long whole = input.size() < 0 ? FIRST_BYTES : input.size() + 2;

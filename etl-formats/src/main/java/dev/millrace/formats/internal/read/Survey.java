@@ -1,0 +1,120 @@
+package dev.millrace.formats.internal.read;
+
+import dev.millrace.Schema;
+import dev.millrace.internal.typing.Evidence;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has been learnt of one input, for an engine that looks at it in one place and reads it, perhaps in stretches, in
+ * others.
+ *
+ * @param file the layout, unless the format states its own types
+ * @param typed the columns, if it does
+ * @param evidence that of all stretches, once they have been scanned
+ */
+public record Survey(
+        String name,
+        long size,
+        Format format,
+        ReadOptions options,
+        boolean allowMissingColumns,
+        @Nullable CellFile file,
+        @Nullable Schema typed,
+        @Nullable Evidence evidence)
+        implements Serializable {
+
+    /** Finds an input's layout. */
+    public static Survey of(
+            Input input, Format format, ReadOptions options, boolean allowMissingColumns, RunContext context) {
+        CellFile file = null;
+        Schema typed = null;
+        if (format instanceof CellFormat cells) {
+            try {
+                file = cells.inspect(new MeteredInput(input, context), options);
+            } catch (IOException e) {
+                throw Input.unreadable(input.name(), e);
+            }
+        } else {
+            typed = InputRows.open(input, format, options, allowMissingColumns, context)
+                    .schema();
+        }
+        return new Survey(input.name(), input.size(), format, options, allowMissingColumns, file, typed, null);
+    }
+
+    /** Cuts the input into stretches of about {@code bytes}, or leaves it whole where its format cannot be cut. */
+    public List<Stretch> cut(Input input, long bytes, RunContext context) {
+        Optional<Stretch.Cuts> cuts = file == null || size <= bytes ? Optional.empty() : file.cuts();
+        try {
+            return cuts.isEmpty() ? List.of(Stretch.WHOLE) : Stretch.cut(input, cuts.get(), options, bytes, context);
+        } catch (IOException e) {
+            throw Input.unreadable(name, e);
+        }
+    }
+
+    public boolean needsScan() {
+        return file != null
+                && evidence == null
+                && options.typing().schema() == null
+                && !file.header().map(header -> header.names().isEmpty()).orElse(false);
+    }
+
+    public Evidence scan(Input input, Stretch stretch, RunContext context) {
+        CellFile layout = Objects.requireNonNull(file);
+        Evidence found = new Evidence(List.of());
+        CellRows.scan(new MeteredInput(stretch.of(input), context), layout, stretch.adapt(options), context, found);
+        return found;
+    }
+
+    /** Adds the evidence of all stretches, in order. */
+    public Survey scanned(List<Evidence> ofStretches) {
+        Evidence all = new Evidence(List.of());
+        ofStretches.forEach(all::merge);
+        Limit.COLUMNS.check(all.width(), options.limits(), name, 0);
+        return new Survey(name, size, format, options, allowMissingColumns, file, typed, all);
+    }
+
+    /** Announces the input to a run, and returns its columns with no rows. It reads nothing. */
+    public Rows describe(RunContext context) {
+        if (typed != null) {
+            context.expect(-1, size);
+            return Rows.of(typed, demand -> () -> null);
+        }
+        return open(new Unread(name, size), Stretch.WHOLE, context);
+    }
+
+    public Rows open(Input input, Stretch stretch, RunContext context) {
+        return file == null
+                ? InputRows.open(input, format, options, allowMissingColumns, context)
+                : new CellRows(
+                        stretch.of(input),
+                        format.name(),
+                        file,
+                        stretch.adapt(options),
+                        allowMissingColumns,
+                        context,
+                        evidence);
+    }
+
+    private record Unread(String name, long size) implements Input {
+
+        @Override
+        public InputStream open() throws IOException {
+            return Files.newInputStream(file());
+        }
+
+        @Override
+        public Path file() {
+            throw new IllegalStateException(name + " is read elsewhere");
+        }
+    }
+}
