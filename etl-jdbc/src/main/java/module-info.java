@@ -8,4 +8,6 @@ module dev.millrace.jdbc {
     requires static org.xerial.sqlitejdbc;
 
     exports dev.millrace.jdbc;
+
+    uses java.sql.Driver;
 }

@@ -1,6 +1,7 @@
 package dev.millrace.jdbc.internal.catalog;
 
 import dev.millrace.Type;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param limits what the database would refuse or, worse, change
  * @param loose whether the database may take different texts as equal, as under a collation that ignores case
  */
-public record ColumnType(String sql, String name, @Nullable Type type, List<Limit> limits, boolean loose) {
+public record ColumnType(String sql, String name, @Nullable Type type, List<Limit> limits, boolean loose)
+        implements Serializable {
     public ColumnType and(Limit limit) {
         return new ColumnType(
                 sql,

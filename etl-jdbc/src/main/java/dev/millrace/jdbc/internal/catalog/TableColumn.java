@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.catalog;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public record TableColumn(
         ColumnType type,
         boolean nullable,
         Generation generation,
-        @Nullable String defaultSql) {
+        @Nullable String defaultSql) implements Serializable {
 
     /** Whether the database makes up a column's values. */
     public enum Generation {

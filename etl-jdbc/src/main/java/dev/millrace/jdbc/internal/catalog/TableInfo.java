@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.catalog;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -9,7 +10,8 @@ import java.util.stream.Stream;
  * @param primaryKey its columns, or none
  * @param uniqueKeys the other sets of columns that are unique among all rows
  */
-public record TableInfo(TableId id, List<TableColumn> columns, List<String> primaryKey, List<List<String>> uniqueKeys) {
+public record TableInfo(TableId id, List<TableColumn> columns, List<String> primaryKey, List<List<String>> uniqueKeys)
+        implements Serializable {
     /** Returns the column that is stored under exactly this name. */
     public TableColumn column(String name) {
         return columns.stream()

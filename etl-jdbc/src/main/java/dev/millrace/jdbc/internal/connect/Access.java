@@ -50,6 +50,10 @@ public final class Access {
                 transaction != null ? transaction : connector.transactions.get(Thread.currentThread()));
     }
 
+    public Optional<Address> address() {
+        return connector.connections.address();
+    }
+
     public boolean reachesSameDatabaseAs(Access other) {
         return connector.connections.identity().equals(other.connector.connections.identity());
     }

@@ -3,6 +3,7 @@ package dev.millrace.jdbc.internal.connect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,11 @@ public interface Connections {
     /** Tells whether the connection is the caller's own, whose transaction we only join. */
     default boolean isCallers() {
         return false;
+    }
+
+    /** Returns how another process reaches the same database, where that is known. */
+    default Optional<Address> address() {
+        return Optional.empty();
     }
 
     /** Releases what the supply itself holds. */

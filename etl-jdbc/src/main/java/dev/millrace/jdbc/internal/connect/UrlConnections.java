@@ -6,6 +6,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -65,5 +66,10 @@ final class UrlConnections implements Connections {
         if (anchor != null) {
             Sql.run(anchor::close);
         }
+    }
+
+    @Override
+    public Optional<Address> address() {
+        return Optional.of(new Address(url.text(), properties.getProperty("user"), url.password()));
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
+import java.io.Serializable;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -12,7 +13,7 @@ import java.util.stream.Stream;
  * A table of rows on their way into a target: some of the target's columns, and each row's position in the input. The
  * statements that publish it do not care who filled it.
  */
-public record Stage(TableId id, List<TableColumn> columns) {
+public record Stage(TableId id, List<TableColumn> columns) implements Serializable {
     /** The column that holds a row's position, counted from 0. */
     public static final TableColumn POSITION =
             TableColumn.plain("millrace_row", DeclaredType.parse("bigint").holding(Type.INTEGER), false);

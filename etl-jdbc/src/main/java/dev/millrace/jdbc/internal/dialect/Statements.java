@@ -139,6 +139,11 @@ public class Statements {
         return "create table " + quote(table.id()) + " (" + String.join(", ", parts) + ")";
     }
 
+    /** Returns the statement that creates a table which other connections see, but which need not survive a crash. */
+    public String createScratchTable(TableInfo table) {
+        return createTable(table, List.of());
+    }
+
     public String addColumn(TableId table, TableColumn column) {
         return "alter table " + quote(table) + " add " + columnDefinition(column);
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Gives the values of one lookup table their ids. The whole table is in memory while the budget allows; past that, the
  * database is asked about each batch's values.
  */
-final class Dimension {
+final class Dimension implements Ids {
     private static final int MOST_NOTES = 20;
     private static final int MOST_ATTEMPTS = 5;
     /** Too little to be worth a query for each batch, whatever the budget says. */
@@ -42,8 +42,8 @@ final class Dimension {
         this.memory = context.reserve();
     }
 
-    /** Called before each batch. Until the next call, nothing that has been found is lost. */
-    void makeRoom() {
+    @Override
+    public void makeRoom() {
         if (!read) {
             read();
         } else if (!fits()) {
@@ -51,14 +51,14 @@ final class Dimension {
         }
     }
 
-    @Nullable
-    Object idOf(Object value, boolean ignoreCase) {
+    @Override
+    public @Nullable Object idOf(Object value, boolean ignoreCase) {
         KnownValues.Entry entry = known.find(value, ignoreCase);
         return entry == null ? null : entry.id();
     }
 
-    /** Brings into memory those of some values that the table has. */
-    void search(Collection<Object> values, boolean ignoreCase) {
+    @Override
+    public void search(Collection<Object> values, boolean ignoreCase) {
         if (!complete && ignoreCase) {
             throw new EtlException("A lookup with ignoreCase() holds its whole table in memory, and " + table.name()
                     + " is too large for that. Raise the heap or memoryBudget(...), or use lowerCase(...) instead.");
@@ -73,8 +73,8 @@ final class Dimension {
         }
     }
 
-    /** Gives new values the next ids. */
-    void add(Set<Wanted> values) {
+    @Override
+    public void add(Set<Wanted> values) {
         if (dryRun) {
             insertUnknown(values);
             return;

@@ -4,6 +4,7 @@ import dev.millrace.Schema;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,7 +27,12 @@ record LoadPlan(
         List<String> names,
         List<TableColumn> columns,
         List<String> keys,
-        List<LookupPlan> lookups) {
+        List<LookupPlan> lookups)
+        implements Serializable {
+
+    LoadPlan with(LoadSpec.Option option) {
+        return new LoadPlan(spec.with(option), input, table, isNew, added, names, columns, keys, lookups);
+    }
 
     Optional<LookupPlan> lookupAt(int column) {
         return lookups.stream().filter(lookup -> lookup.input() == column).findFirst();

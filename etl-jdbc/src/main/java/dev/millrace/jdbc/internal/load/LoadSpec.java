@@ -3,6 +3,7 @@ package dev.millrace.jdbc.internal.load;
 import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.catalog.TableName;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import java.io.Serializable;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,10 +18,11 @@ public record LoadSpec(
         Set<Option> options,
         List<LookupSpec> lookups,
         Map<String, TypeRequest> types,
-        List<String> primaryKey) {
+        List<String> primaryKey)
+        implements Serializable {
 
     /** What becomes of the rows that the table has. */
-    public sealed interface Mode {
+    public sealed interface Mode extends Serializable {
         record Append() implements Mode {}
 
         record Replace(Slice slice) implements Mode {}

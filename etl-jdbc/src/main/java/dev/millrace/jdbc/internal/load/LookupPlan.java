@@ -10,6 +10,7 @@ import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,7 +21,8 @@ import java.util.Optional;
  * @param input the position of the input's column
  * @param isNew whether the table has to be created
  */
-record LookupPlan(LookupSpec spec, int input, TableInfo table, boolean isNew, TableColumn id, TableColumn value) {
+record LookupPlan(LookupSpec spec, int input, TableInfo table, boolean isNew, TableColumn id, TableColumn value)
+        implements Serializable {
     /** Binds a lookup. One of the {@code earlier} may already have planned its table. */
     static LookupPlan of(LookupSpec spec, Schema schema, List<LookupPlan> earlier, Tables tables, Catalog catalog) {
         int input = schema.indexOf(spec.column());

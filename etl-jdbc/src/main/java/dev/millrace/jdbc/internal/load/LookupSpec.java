@@ -2,6 +2,7 @@ package dev.millrace.jdbc.internal.load;
 
 import dev.millrace.jdbc.internal.catalog.TableName;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,8 @@ public record LookupSpec(
         boolean ignoreCase,
         boolean existingOnly,
         @Nullable TypeRequest idType,
-        @Nullable TypeRequest valueType) {
+        @Nullable TypeRequest valueType)
+        implements Serializable {
 
     public LookupSpec withIdColumn(String name) {
         return new LookupSpec(column, table, valueColumn, name, ignoreCase, existingOnly, idType, valueType);

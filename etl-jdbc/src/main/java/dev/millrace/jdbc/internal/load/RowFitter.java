@@ -5,6 +5,7 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.connect.Transaction;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +31,18 @@ final class RowFitter {
     private final List<Swap> swaps = new ArrayList<>();
 
     /** A lookup at work. Lookups in the same column of the same table share their dimension. */
-    private record Swap(LookupPlan plan, Dimension dimension, ColumnFitter ids, Type idType) {}
+    private record Swap(LookupPlan plan, Ids dimension, ColumnFitter ids, Type idType) {}
 
     /** Calls {@code freeConnection} before it runs a statement. */
     RowFitter(RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
+        this(context, plan, dimensions(context, transaction, freeConnection));
+    }
+
+    /** Takes the ids of each lookup, whose values have the given type, from a function. */
+    RowFitter(RunContext context, LoadPlan plan, BiFunction<LookupPlan, Type, Ids> dimensions) {
         this.context = context;
         this.plan = plan;
-        Map<List<Object>, Dimension> dimensions = new HashMap<>();
+
         for (int column = 0; column < plan.input().size(); column++) {
             Column from = plan.input().column(column);
             TableColumn target = plan.columns().get(column);
@@ -51,10 +58,7 @@ final class RowFitter {
             ColumnFitter values =
                     new ColumnFitter(from, lookup.value().type(), lookup.label(lookup.value()), whyNotNull);
             fitters.add(values);
-            Dimension dimension = dimensions.computeIfAbsent(
-                    List.of(lookup.table().id(), lookup.value().name()),
-                    unused -> new Dimension(
-                            context, new DimensionTable(transaction, lookup, values.type(), freeConnection)));
+            Ids dimension = dimensions.apply(lookup, values.type());
             Type idType = DimensionTable.idType(lookup);
             swaps.add(new Swap(
                     lookup,
@@ -64,10 +68,51 @@ final class RowFitter {
         }
     }
 
-    Batch fit(Batch batch) {
-        RowFaults faults = new RowFaults();
+    private static BiFunction<LookupPlan, Type, Ids> dimensions(
+            RunContext context, Transaction transaction, Runnable freeConnection) {
+        Map<List<Object>, Dimension> shared = new HashMap<>();
+        return (lookup, type) -> shared.computeIfAbsent(
+                List.of(lookup.table().id(), lookup.value().name()),
+                unused -> new Dimension(context, new DimensionTable(transaction, lookup, type, freeConnection)));
+    }
+
+    /** Returns the columns in the target's types, with the values of lookups still in place. */
+    Vector[] convert(Batch batch, RowFaults faults) {
         Vector[] columns = new Vector[fitters.size()];
         Arrays.setAll(columns, column -> fitters.get(column).fit(batch.column(column), faults));
+        return columns;
+    }
+
+    /** Looks up rows of {@linkplain #convert converted} lookup values, and returns the ids for each column of the input. */
+    Map<Integer, Ids.Resolved> resolve(BatchStream values) {
+        Map<Integer, Ids.Resolved> resolved = new HashMap<>();
+        swaps.forEach(swap -> resolved.put(swap.plan().input(), new Ids.Resolved(new HashMap<>())));
+        values.forEach(batch -> {
+            Vector[] columns = new Vector[batch.width()];
+            swaps.forEach(swap ->
+                    columns[swap.plan().input()] = batch.column(swap.plan().input()));
+            swap(columns, batch.size(), new RowFaults());
+            for (Swap swap : swaps) {
+                Map<Object, Object> ids = Objects.requireNonNull(
+                                resolved.get(swap.plan().input()))
+                        .ids();
+                for (int row = 0; row < batch.size(); row++) {
+                    Object value = batch.column(swap.plan().input()).get(row);
+                    if (value != null) {
+                        ids.computeIfAbsent(
+                                value,
+                                key -> swap.dimension()
+                                        .idOf(key, swap.plan().spec().ignoreCase()));
+                    }
+                }
+            }
+        });
+        return resolved;
+    }
+
+    Batch fit(Batch batch) {
+        RowFaults faults = new RowFaults();
+        Vector[] columns = convert(batch, faults);
         if (!swaps.isEmpty()) {
             swap(columns, batch.size(), faults);
         }
@@ -120,7 +165,7 @@ final class RowFitter {
 
     /** Row by row, so that ids do not depend on where batches end; and only for rows that will be loaded. */
     private void addNew(@Nullable Object[][] values, int rows, RowFaults faults) {
-        Map<Dimension, Set<Dimension.Wanted>> unknown = new LinkedHashMap<>();
+        Map<Ids, Set<Dimension.Wanted>> unknown = new LinkedHashMap<>();
         for (int row = 0; row < rows; row++) {
             for (int index = 0; index < values.length && !faults.has(row); index++) {
                 Swap swap = swaps.get(index);
@@ -132,6 +177,6 @@ final class RowFitter {
                 }
             }
         }
-        unknown.forEach(Dimension::add);
+        unknown.forEach(Ids::add);
     }
 }

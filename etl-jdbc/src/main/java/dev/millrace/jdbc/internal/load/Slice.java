@@ -1,10 +1,11 @@
 package dev.millrace.jdbc.internal.load;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that a replace covers: the user's condition with its arguments, or all. */
-public record Slice(String condition, List<@Nullable Object> arguments) {
+public record Slice(String condition, List<@Nullable Object> arguments) implements Serializable {
     public static final Slice WHOLE = new Slice("1 = 1", List.of());
 
     boolean isWhole() {

@@ -51,10 +51,8 @@ final class Staging {
 
     /** Returns the route that fills this stage, hands it to {@code publish} with its count of rows, and drops it. */
     Route route(BiConsumer<Stage, Long> publish) {
-        List<TableColumn> plain = stage.allColumns().stream()
-                .map(column -> TableColumn.plain(column.name(), column.type(), true))
-                .toList();
-        return new Route(new Numbering(dialect.writer(stage.id(), plain, false)), rows -> {
+
+        return new Route(new Numbering(dialect, stage, 0), rows -> {
             dialect.statements().analyzeStage(stage).forEach(dialect.session()::update);
             publish.accept(stage, rows);
             drop();
@@ -68,12 +66,23 @@ final class Staging {
         }
     }
 
-    private static final class Numbering implements RowWriter {
+    /** Writes rows into a stage, with their positions. */
+    static final class Numbering implements RowWriter {
+        private final Stage stage;
         private final RowWriter writer;
         private long next;
 
-        Numbering(RowWriter writer) {
-            this.writer = writer;
+        Numbering(Dialect dialect, Stage stage, long firstPosition) {
+            List<TableColumn> plain = stage.allColumns().stream()
+                    .map(column -> TableColumn.plain(column.name(), column.type(), true))
+                    .toList();
+            this.stage = stage;
+            this.writer = dialect.writer(stage.id(), plain, false);
+            this.next = firstPosition;
+        }
+
+        Stage stage() {
+            return stage;
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.millrace.jdbc.internal.load;
 
 import dev.millrace.EtlException;
+import dev.millrace.Origin;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
@@ -18,6 +19,7 @@ import dev.millrace.spi.FileLedger;
 import dev.millrace.spi.RunContext;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ final class TableWriter implements BatchWriter {
     private @Nullable LoadPlan plan;
     private @Nullable RowFitter fitter;
     private @Nullable Route route;
+    private LongFunction<Origin> originOfRow;
     private long rows;
 
     TableWriter(RunContext context, Access access, LoadSpec spec, Supplier<Turn> turns) {
@@ -47,6 +50,7 @@ final class TableWriter implements BatchWriter {
         this.turns = turns;
         this.dryRun = context.purpose() == RunContext.Purpose.DRY_RUN;
         this.origins = new OriginLog(context);
+        this.originOfRow = origins::get;
     }
 
     /** Finds out what has to be known before any source is read. */
@@ -158,6 +162,33 @@ final class TableWriter implements BatchWriter {
         return !turn().isOwner();
     }
 
+    /** For a {@link SharedLoad}: takes a route that gets its rows past its writer. */
+    void filledElsewhere(Route filled, long count, LongFunction<Origin> originOfPosition) {
+        route = filled;
+        rows = count;
+        originOfRow = originOfPosition;
+    }
+
+    LoadSpec spec() {
+        return spec;
+    }
+
+    Access access() {
+        return access;
+    }
+
+    LoadPlan plan() {
+        return Objects.requireNonNull(plan);
+    }
+
+    RowFitter fitter() {
+        return Objects.requireNonNull(fitter);
+    }
+
+    Transaction transaction() {
+        return turn().transaction();
+    }
+
     private void publish(LoadPlan bound) {
         Dialect dialect = turn().dialect();
         if (bound.columns().isEmpty()) {
@@ -188,15 +219,19 @@ final class TableWriter implements BatchWriter {
         }
     }
 
-    private void step(Runnable work) {
+    void step(Runnable work) {
         try {
             work.run();
         } catch (SqlFailure e) {
             throw turn().transaction().explain(spec.what(), e);
         } catch (RefusedRow e) {
-            String refusal = e.getCause() == null ? "" : spec.table() + " refused the row: ";
-            throw new EtlException(origins.get(e.row()) + ": " + refusal + e.getMessage(), e.getCause());
+            throw refusal(spec, originOfRow.apply(e.row()), e);
         }
+    }
+
+    static EtlException refusal(LoadSpec spec, Origin origin, RefusedRow refused) {
+        String refusal = refused.getCause() == null ? "" : spec.table() + " refused the row: ";
+        return new EtlException(origin + ": " + refusal + refused.getMessage(), refused.getCause());
     }
 
     private void flush() {

@@ -134,6 +134,11 @@ public final class PostgresDialect extends Dialect {
         }
 
         @Override
+        public String createScratchTable(TableInfo table) {
+            return super.createScratchTable(table).replaceFirst("create table", "create unlogged table");
+        }
+
+        @Override
         public List<String> analyzeStage(Stage stage) {
             return List.of("analyze " + quote(stage.id()));
         }
