@@ -2,6 +2,7 @@ package dev.millrace.jdbc;
 
 import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Column;
 import dev.millrace.Pipeline;
@@ -9,6 +10,7 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.contract.DialectContract;
 import dev.millrace.jdbc.contract.OnDatabase;
 import dev.millrace.jdbc.testing.Server;
+import dev.millrace.jdbc.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +19,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
@@ -117,6 +122,27 @@ class SqliteTest extends DialectContract {
                                         .replace()),
                         "waited for a lock",
                         "Nothing was loaded");
+            }
+            assertThat(sql.rows("select n from t")).containsExactly("1", "2");
+        }
+
+        @Test
+        void anInterruptEndsACommitThatWaitsForAReader() throws Exception {
+            sql.run("create table t (n integer)", "insert into t values (1), (2)");
+            try (Connection reader = sql.connect()) {
+                TestDatabase.run(reader, "begin", "select count(*) from t");
+                TableSink sink = db.lockTimeout(Duration.ofHours(1)).table("t").replace();
+                FutureTask<Boolean> load = new FutureTask<>(() -> {
+                    assertFails(() -> rows("n", 3).load(sink), "interrupted", "Nothing was loaded");
+                    return Thread.currentThread().isInterrupted();
+                });
+                Thread thread = new Thread(load);
+                thread.start();
+                assertThatThrownBy(() -> load.get(300, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+
+                thread.interrupt();
+
+                assertThat(load.get()).isTrue();
             }
             assertThat(sql.rows("select n from t")).containsExactly("1", "2");
         }

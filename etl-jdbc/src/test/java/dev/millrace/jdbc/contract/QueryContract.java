@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Column;
 import dev.millrace.Pipeline;
+import dev.millrace.Record;
 import dev.millrace.RecordIterator;
 import dev.millrace.Type;
 import dev.millrace.jdbc.testing.Server;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 abstract class QueryContract extends OnDatabase {
@@ -59,6 +62,20 @@ abstract class QueryContract extends OnDatabase {
 
         db.lockTimeout(Duration.ofSeconds(5)).execute("drop table t");
         assertThat(sql.tables()).isEmpty();
+    }
+
+    @Test
+    @Tag("slow")
+    void aResultLargerThanTheHeapIsRead() {
+        int count = (int) (Math.min(Runtime.getRuntime().maxMemory(), 1L << 30) >> 20) + 100;
+        rows("v", "x".repeat(1 << 20)).load(db.table("wide").append());
+        numbered("n", count, List::of).load(db.table("many").append());
+
+        try (Stream<Record> result = Pipeline.from(db.query("select concat(v, n) as v from wide, many")).stream()) {
+            assertThat(result.filter(row -> row.getString("v").length() > 1 << 20)
+                            .count())
+                    .isEqualTo(count);
+        }
     }
 
     @Test

@@ -136,10 +136,12 @@ public final class Transaction {
         }
         try {
             if (begun && !isJoined()) {
-                connection().commit();
+                dialect().session().commit();
             }
-        } catch (SQLException e) {
-            throw rolledBack(commitFailure(what, unchanged, new SqlFailure(e)));
+        } catch (SqlFailure e) {
+            throw rolledBack(commitFailure(what, unchanged, e));
+        } catch (RuntimeException e) {
+            throw rolledBack(e);
         }
         end(true);
     }

@@ -6,6 +6,7 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
@@ -16,6 +17,7 @@ import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ public final class H2Dialect extends Dialect {
     private final Catalog catalog = new H2Catalog(session);
     private final Statements statements = new H2Statements();
     private final Set<UUID> locked = new HashSet<>();
+    private boolean lazy;
 
     public H2Dialect(Link link) {
         super(link, new H2Values());
@@ -99,6 +102,17 @@ public final class H2Dialect extends Dialect {
     public void deleteAll(String delete, @Nullable Object... arguments) {
         session.update(delete, arguments);
         session.update(delete, arguments);
+    }
+
+    /** Otherwise H2 holds thousands of rows in the heap, however wide. It does not tell what the setting was. */
+    @Override
+    public ColumnReader.Factory prepareQuery(Statement statement, String sql) throws SQLException {
+        if (!lazy) {
+            lazy = true;
+            session.update("set lazy_query_execution true");
+            session.onClose(() -> session.update("set lazy_query_execution false"));
+        }
+        return super.prepareQuery(statement, sql);
     }
 
     @Override

@@ -146,6 +146,14 @@ public final class Session implements AutoCloseable {
         return thread.start(cancel, work);
     }
 
+    /** Commits. This is never cancelled, since its outcome has to be known. */
+    public void commit() {
+        thread.finish(() -> {
+            connection.commit();
+            return true;
+        });
+    }
+
     /** Tells a statement that waits in our own code whether to give up. */
     public boolean isCancelling() {
         return thread.isCancelling();

@@ -35,13 +35,7 @@ final class StatementThread implements AutoCloseable {
     }
 
     <T> Session.Pending<T> start(Sql.Action cancel, Sql.Work<T> work) {
-        if (thread == null) {
-            thread = new Thread(this::serve, "millrace-jdbc");
-            thread.setDaemon(true);
-            thread.start();
-        }
-        FutureTask<T> job = new FutureTask<>(work::run);
-        jobs.add(Optional.of(job));
+        FutureTask<T> job = submit(work);
         return new Session.Pending<>() {
             @Override
             public T await() {
@@ -53,6 +47,27 @@ final class StatementThread implements AutoCloseable {
                 stop(job, cancel);
             }
         };
+    }
+
+    /** Waits for the real result of some work. An interrupt only ends a wait for a lock, and stays set. */
+    <T> T finish(Sql.Work<T> work) {
+        FutureTask<T> job = submit(work);
+        try {
+            while (true) {
+                try {
+                    return job.get();
+                } catch (InterruptedException e) {
+                    cancelling = true;
+                } catch (ExecutionException e) {
+                    throw failureOf(e);
+                }
+            }
+        } finally {
+            if (cancelling) {
+                cancelling = false;
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     boolean isCancelling() {
@@ -83,6 +98,17 @@ final class StatementThread implements AutoCloseable {
         }
     }
 
+    private <T> FutureTask<T> submit(Sql.Work<T> work) {
+        if (thread == null) {
+            thread = new Thread(this::serve, "millrace-jdbc");
+            thread.setDaemon(true);
+            thread.start();
+        }
+        FutureTask<T> job = new FutureTask<>(work::run);
+        jobs.add(Optional.of(job));
+        return job;
+    }
+
     private void serve() {
         while (true) {
             try {
@@ -105,13 +131,17 @@ final class StatementThread implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw interrupted();
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof SQLException failure) {
-                throw new SqlFailure(failure);
-            } else if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new EtlException(e.toString(), e);
+            throw failureOf(e);
         }
+    }
+
+    private static RuntimeException failureOf(ExecutionException e) {
+        if (e.getCause() instanceof SQLException failure) {
+            return new SqlFailure(failure);
+        } else if (e.getCause() instanceof Error error) {
+            throw error;
+        }
+        return e.getCause() instanceof RuntimeException failure ? failure : new EtlException(e.toString(), e);
     }
 
     /** Cancels again and again, because a request that overtakes its statement is lost. */
