@@ -79,6 +79,24 @@ abstract class MariaDbContract extends DialectContract {
         }
 
         @Test
+        void aReplaceDoesNotCascadeIntoATableThatTheUserCannotSee() {
+            sql.run(
+                    "create table p (id int primary key, v int)",
+                    "create table c (p_id int, foreign key (p_id) references p (id) on delete cascade)",
+                    "insert into p values (1, 1)",
+                    "insert into c values (1)");
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("p"))) {
+                rows("id,v", 1, 2).load(limited.table("p").replace());
+                assertThat(sql.rows("select v from p join c on p_id = id")).containsExactly("2");
+
+                sql.run(
+                        "create table guard (p_id int, foreign key (p_id) references p (id))",
+                        "insert into guard values (1)");
+                assertFails(() -> rows("id,v", 2, 2).load(limited.table("p").replace()), "foreign key");
+            }
+        }
+
+        @Test
         void aTableThatCannotRollBackIsRefused() {
             sql.run("create table t (n int) engine = MyISAM");
 

@@ -177,9 +177,9 @@ public abstract class Dialect {
         return false;
     }
 
-    /** Deletes the rows that a statement selects. */
-    public void deleteAll(String delete, @Nullable Object... arguments) {
-        session.update(delete, arguments);
+    /** Runs a delete of rows that no known foreign key references, and returns how many went. */
+    public long delete(TableId table, String delete, @Nullable Object... arguments) {
+        return session.update(delete, arguments);
     }
 
     /**

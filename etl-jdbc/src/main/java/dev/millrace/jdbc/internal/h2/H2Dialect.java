@@ -99,9 +99,9 @@ public final class H2Dialect extends Dialect {
 
     /** A delete that has waited for another load does not see the rows which that one added. */
     @Override
-    public void deleteAll(String delete, @Nullable Object... arguments) {
-        session.update(delete, arguments);
-        session.update(delete, arguments);
+    public long delete(TableId table, String delete, @Nullable Object... arguments) {
+        long first = session.update(delete, arguments);
+        return first + session.update(delete, arguments);
     }
 
     /** Otherwise H2 holds thousands of rows in the heap, however wide. It does not tell what the setting was. */

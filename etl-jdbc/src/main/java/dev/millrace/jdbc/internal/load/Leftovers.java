@@ -55,7 +55,8 @@ final class Leftovers implements Transaction.Deferred {
         Session session = dialect.session();
         TableId table = plan.table().id();
         String inSlice = " and " + slice.inside();
-        session.update(
+        dialect.delete(
+                table,
                 sql.render(DSL.deleteFrom(table(table)).where(staged.not().and(unreferenced(references)))) + inSlice,
                 slice.values());
 
@@ -98,7 +99,7 @@ final class Leftovers implements Transaction.Deferred {
         String delete = dialect.statements()
                 .render(DSL.deleteFrom(table(plan.table().id()))
                         .where(isLeftOver().and(unreferenced(references))));
-        return dialect.session().update(delete) > 0;
+        return dialect.delete(plan.table().id(), delete) > 0;
     }
 
     @Override

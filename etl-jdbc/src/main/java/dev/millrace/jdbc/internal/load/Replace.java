@@ -118,7 +118,7 @@ final class Replace {
         if (slice.isWhole() && dialect.checksReferencesRowByRow()) {
             references.stream().filter(ForeignKey::isSelfReference).forEach(this::unlink);
         }
-        dialect.deleteAll("delete from " + sql.quote(table.id()) + " where " + slice.inside(), slice.values());
+        dialect.delete(table.id(), "delete from " + sql.quote(table.id()) + " where " + slice.inside(), slice.values());
     }
 
     private void unlink(ForeignKey reference) {

@@ -76,6 +76,15 @@ final class MariaDbCatalog extends Catalog {
         return read(table);
     }
 
+    boolean listsRightToReadSchemaOf(TableId table) {
+        String query = """
+                select count(*) from (
+                    select grantee, privilege_type from information_schema.user_privileges union all
+                    select grantee, privilege_type from information_schema.schema_privileges where ? like table_schema
+                ) rights where privilege_type = 'SELECT' and replace(grantee, '''', '') = current_user()""";
+        return session.number(query, table.schema()) > 0;
+    }
+
     /** Returns the types of a table's columns by name; none if there is no such table. */
     Map<String, Type> typesOf(TableId table) {
         return read(table).stream()

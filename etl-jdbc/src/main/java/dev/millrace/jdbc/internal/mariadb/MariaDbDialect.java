@@ -17,6 +17,7 @@ import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB and MySQL: DDL commits by itself, and rows go by bulk batches, since LOAD DATA LOCAL cuts values silently. */
 public final class MariaDbDialect extends Dialect {
@@ -119,6 +121,38 @@ public final class MariaDbDialect extends Dialect {
     @Override
     public boolean checksReferencesRowByRow() {
         return true;
+    }
+
+    /**
+     * The server hides the foreign keys of tables on which the user has no right, yet it follows them. So where there may
+     * be such tables, a trial lets them forbid the delete, which then runs with cascades switched off.
+     */
+    @Override
+    public long delete(TableId table, String delete, @Nullable Object... arguments) {
+        if (seesAllTablesBeside(table) || session.number("select @@foreign_key_checks") == 0) {
+            return super.delete(table, delete, arguments);
+        }
+        Savepoint trial = savepoint();
+        session.update(delete, arguments);
+        rollback(trial);
+        release(trial);
+        try {
+            session.update("set foreign_key_checks = 0");
+            return session.update(delete, arguments);
+        } finally {
+            Sql.despiteInterrupt(() -> session.update("set foreign_key_checks = 1"));
+        }
+    }
+
+    /**
+     * A right that comes through a role is not listed, but only its holder is told that a table does not exist. That is
+     * tried last, since the driver logs each error.
+     */
+    private boolean seesAllTablesBeside(TableId table) {
+        return catalog.listsRightToReadSchemaOf(table)
+                || attempt(() -> session.update("select 1 from " + statements.quote(table.sibling(Stage.uniqueName()))))
+                        .filter(this::isDenied)
+                        .isEmpty();
     }
 
     /** MySQL's driver has no bulk protocol, and sends a batch statement by statement. */
