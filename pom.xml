@@ -149,7 +149,8 @@
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <version>2.5.252</version>
+        <!-- 2.5.252 can fail to reopen after a kill anywhere in a transaction; this one, only after a kill in its commit. -->
+        <version>2.4.240</version>
       </dependency>
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>

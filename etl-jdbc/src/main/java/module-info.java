@@ -4,6 +4,7 @@ module dev.millrace.jdbc {
     requires transitive java.sql;
     requires org.jooq;
     requires org.slf4j;
+    requires static com.microsoft.sqlserver.jdbc;
     requires static org.postgresql.jdbc;
     requires static org.xerial.sqlitejdbc;
 

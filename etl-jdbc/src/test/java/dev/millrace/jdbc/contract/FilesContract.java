@@ -86,9 +86,8 @@ abstract class FilesContract extends OnDatabase {
                 .isEqualTo(3);
 
         assertThat(sql.rows("select n from t order by n")).containsExactly("1", "2", "3");
-        assertThat(
-                        sql.rows(
-                                "select name, size, length(sha256) from millrace_files where lower(target) = 't' order by name"))
+        assertThat(sql.rows("select name, size, " + (server == Server.SQLSERVER ? "len" : "length")
+                        + "(sha256) from millrace_files where lower(target) = 't' order by name"))
                 .containsExactly("1.csv|4|64", "2.csv|6|64");
     }
 

@@ -66,7 +66,7 @@ abstract class UpsertContract extends OnDatabase {
     @Test
     void anotherUniqueKeyIsNeverTakenForTheMatch() {
         sql.run(
-                "create table t (id integer primary key, mail varchar(9) unique, n integer)",
+                "create table t (id integer primary key, mail varchar(9), n integer, constraint one_mail unique (mail))",
                 "insert into t values (1, 'a', 1)");
 
         assertFails(
@@ -84,7 +84,9 @@ abstract class UpsertContract extends OnDatabase {
 
     @Test
     void aCreatedTableKeepsKeysApartThatDifferInCaseOrAccent() {
-        Pipeline input = rows("code,n", "ab1", 1, "AB1", 2, "áb1", 3, "😀", 4, "😁", 5, "ab1 ", 6);
+        // No collation of SQL Server heeds a trailing space.
+        String spaced = server == Server.SQLSERVER ? " ab1" : "ab1 ";
+        Pipeline input = rows("code,n", "ab1", 1, "AB1", 2, "áb1", 3, "😀", 4, "😁", 5, spaced, 6);
 
         input.load(db.table("t").upsert("code"));
         input.load(db.table("t").upsert("code"));

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Column;
 import dev.millrace.Pipeline;
+import dev.millrace.Transforms;
+import dev.millrace.Type;
 import dev.millrace.jdbc.SqlType;
 import dev.millrace.jdbc.TableSink;
 import dev.millrace.jdbc.testing.Server;
@@ -26,14 +28,27 @@ import java.util.TimeZone;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 abstract class ValuesContract extends OnDatabase {
     ValuesContract(Server server) {
         super(server);
     }
 
-    @Test
-    void everyTypeComesBackEqualAtItsEdges() {
+    @ParameterizedTest
+    @ValueSource(strings = {"America/New_York", "Asia/Kathmandu"})
+    void everyTypeComesBackEqualAtItsEdges(ZoneId zone) {
+        TimeZone before = TimeZone.getDefault();
+        TimeZone.setDefault(TimeZone.getTimeZone(zone));
+        try {
+            loadAndQueryTheEdges();
+        } finally {
+            TimeZone.setDefault(before);
+        }
+    }
+
+    private void loadAndQueryTheEdges() {
         Map<String, List<Object>> edges = new LinkedHashMap<>();
         edges.put("flag", List.of(true, false));
         edges.put("whole", List.of(Long.MIN_VALUE, Long.MAX_VALUE, 0L, -1L));
@@ -67,7 +82,10 @@ abstract class ValuesContract extends OnDatabase {
                 List.of(
                         Instant.parse("1969-12-31T23:59:59.999999Z"),
                         Instant.parse("2024-03-10T02:30:00Z"),
-                        Instant.parse("2200-01-01T00:00:00Z")));
+                        Instant.parse("2200-01-01T00:00:00Z"),
+                        Instant.parse("2024-11-03T06:30:00.05Z"),
+                        Instant.parse("0001-01-01T00:00:00Z"),
+                        Instant.parse("9999-12-31T23:59:59.999999Z")));
         edges.put("octets", List.of(new byte[0], new byte[] {0, -1, '\\', '\n'}));
         edges.put("tree", List.of(Map.of("a", Arrays.asList(1L, null, "é\"")), List.of(), List.of(decimal("1.10"))));
         Pipeline input = numbered(
@@ -81,6 +99,10 @@ abstract class ValuesContract extends OnDatabase {
         input.load(db.table("edges").append());
 
         Pipeline stored = Pipeline.from(db.query("select * from edges order by n"));
+        if (server == Server.SQLSERVER) {
+            // It has no type for JSON.
+            input = input.transform(Transforms.cast("tree", Type.TEXT));
+        }
         assertThat(stored.schema().columns().stream().map(Column::type))
                 .isEqualTo(input.schema().columns().stream().map(Column::type).toList());
         assertThat(values(stored))
@@ -92,12 +114,14 @@ abstract class ValuesContract extends OnDatabase {
     @Test
     void decimalsOfAnyShapeKeepEveryDigit() {
         Random random = new Random(7);
+        // With 13 places, SQL Server has 25 digits left.
+        int bits = server == Server.SQLSERVER ? 83 : 90;
         Pipeline input = numbered(
                 "n,amount",
                 2000,
                 n -> List.of(
                         n,
-                        new BigDecimal(new BigInteger(random.nextInt(90), random), random.nextInt(14))
+                        new BigDecimal(new BigInteger(random.nextInt(bits), random), random.nextInt(14))
                                 .multiply(BigDecimal.valueOf(n % 2 * 2L - 1))));
 
         input.load(db.table("amounts").append());
@@ -189,7 +213,7 @@ abstract class ValuesContract extends OnDatabase {
                 LocalDate.EPOCH.atStartOfDay(),
                 Instant.EPOCH,
                 new byte[] {1},
-                List.of("a"),
+                server == Server.SQLSERVER ? "[\"a\"]" : List.of("a"),
                 "123e4567-e89b-12d3-a456-426614174000");
         List<String> names = IntStream.range(0, types.size())
                 .mapToObj(column -> "c" + column)

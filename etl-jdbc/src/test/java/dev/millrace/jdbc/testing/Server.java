@@ -23,7 +23,8 @@ public enum Server {
     POSTGRES,
     MARIADB,
     /** MySQL's own driver, on MILLRACE_MYSQL_URL or else on the MariaDB server. */
-    MYSQL;
+    MYSQL,
+    SQLSERVER;
 
     private static final Map<String, Optional<String>> URLS = new ConcurrentHashMap<>();
 
@@ -47,6 +48,10 @@ public enum Server {
                         variable("MILLRACE_MYSQL_URL")
                                 .orElseGet(() -> mariaDbUrl().replaceFirst("^jdbc:mariadb:", "jdbc:mysql:")),
                         name);
+            case SQLSERVER -> {
+                String url = url("MILLRACE_SQLSERVER_URL", SqlServers::container);
+                yield onServer(url, SqlServers.urlOf(url, name), "dbo", SqlServers.create(name), SqlServers.drop(name));
+            }
         };
     }
 
@@ -70,12 +75,15 @@ public enum Server {
             case SQLITE -> "integer primary key";
             case H2, POSTGRES -> "integer generated always as identity primary key";
             case MARIADB, MYSQL -> "integer auto_increment primary key";
+            case SQLSERVER -> "integer identity primary key";
         };
     }
 
     /** Returns the definition of a whole number that is computed from other columns. */
     public String computed(String expression) {
-        return "integer generated always as (" + expression + ")" + (this == H2 ? "" : " stored");
+        return this == SQLSERVER
+                ? "as (" + expression + ")"
+                : "integer generated always as (" + expression + ")" + (this == H2 ? "" : " stored");
     }
 
     /** Returns a type of text that ignores case, and what has to be run before it is used. */
@@ -89,6 +97,7 @@ public enum Server {
             case H2 -> "varchar_ignorecase(20)";
             case POSTGRES -> "varchar(20) collate caseless";
             case MARIADB, MYSQL -> "varchar(20) collate utf8mb4_general_ci";
+            case SQLSERVER -> "varchar(20) collate Latin1_General_CI_AS";
         };
     }
 
@@ -101,6 +110,8 @@ public enum Server {
             case POSTGRES ->
                 "select current_setting('lock_timeout'), count(*) from pg_class where relnamespace = pg_my_temp_schema()";
             case MARIADB, MYSQL -> "select @@sql_mode, @@time_zone, @@lock_wait_timeout, @@innodb_lock_wait_timeout";
+            // The bit of value 2 is the auto-commit mode.
+            case SQLSERVER -> "select @@lock_timeout, @@options | 2";
         };
     }
 
@@ -137,6 +148,9 @@ public enum Server {
         JdbcDatabaseContainer<?> container = factory.get();
         container.start();
         String url = container.getJdbcUrl();
+        if (url.startsWith("jdbc:sqlserver:")) {
+            return Optional.of(SqlServers.urlAs(url, container.getUsername(), container.getPassword()));
+        }
         return Optional.of(url + (url.contains("?") ? "&" : "?") + "user=" + container.getUsername() + "&password="
                 + container.getPassword());
     }

@@ -18,7 +18,7 @@ public final class TestDatabase implements AutoCloseable {
     private final String url;
     private final String schema;
     private final Runnable drop;
-    private final Connection observer;
+    private Connection observer;
     private final List<String> cleanUp = new ArrayList<>();
 
     TestDatabase(Server server, String url, String schema, Runnable drop) {
@@ -51,12 +51,12 @@ public final class TestDatabase implements AutoCloseable {
     }
 
     public void run(String... statements) {
-        run(observer, statements);
+        run(observer(), statements);
     }
 
     /** Returns each row as its values joined by {@code |}, decimals without trailing zeros. */
     public List<String> rows(String query) {
-        try (Statement statement = observer.createStatement();
+        try (Statement statement = observer().createStatement();
                 ResultSet result = statement.executeQuery(query)) {
             List<String> rows = new ArrayList<>();
             while (result.next()) {
@@ -106,6 +106,14 @@ public final class TestDatabase implements AutoCloseable {
                 cleanUp.add("drop owned by " + user);
             }
             case MARIADB, MYSQL -> run("create user " + user + " identified by '" + password + "'", grant);
+            case SQLSERVER -> {
+                run(
+                        "create login " + user + " with password = '" + password + "', check_policy = off",
+                        "create user " + user,
+                        grant);
+                cleanUp.add("drop login " + user);
+                return SqlServers.urlAs(url, user, password);
+            }
         }
         cleanUp.add("drop user " + user);
         return url.replaceAll("(?<=[?&])(user|password)=[^&]*&?", "") + (url.contains("?") ? "&" : "?") + "user=" + user
@@ -115,12 +123,27 @@ public final class TestDatabase implements AutoCloseable {
     @Override
     public void close() {
         cleanUp.forEach(this::run);
+        disconnect();
+        drop.run();
+    }
+
+    /** Lets go of the database until it is next used, so that another process can open an embedded one. */
+    public void disconnect() {
         try {
-            observer.close();
+            if (observer != null) {
+                observer.close();
+            }
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
-        drop.run();
+        observer = null;
+    }
+
+    private Connection observer() {
+        if (observer == null) {
+            observer = connect();
+        }
+        return observer;
     }
 
     public static void run(Connection connection, String... statements) {

@@ -22,6 +22,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Definitions {
     private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
+    private static final String NO_SUCH_TABLE = "42S0[234]";
 
     private final Lease lease;
     private final Dialect dialect;
@@ -46,9 +47,17 @@ public final class Definitions {
     public void createTable(TableInfo table, List<ForeignKey> foreignKeys) {
         // From a second connection, a foreign key would wait for our own lock on its parent.
         boolean late = dialect.ddlCommits() && written;
-        run(
-                dialect.statements().createTable(table, late ? List.of() : foreignKeys),
-                "create the table " + table.id().name());
+        try {
+            run(
+                    dialect.statements().createTable(table, late ? List.of() : foreignKeys),
+                    "create the table " + table.id().name());
+        } catch (SqlFailure e) {
+            if (dialect.ddlCommits() && e.isConnectionLost()) {
+                // Perhaps only the answer was lost.
+                created.push(table.id());
+            }
+            throw e;
+        }
         if (dialect.ddlCommits()) {
             created.push(table.id());
         }
@@ -124,13 +133,14 @@ public final class Definitions {
                     throw e;
                 }
             } catch (SqlFailure e) {
-                if (e.state().startsWith("08")) {
+                if (e.isConnectionLost()) {
                     throw e;
+                } else if (!e.state().matches(NO_SUCH_TABLE)) {
+                    LOG.warn(
+                            "Kept {}, which a failed load created: {}",
+                            table,
+                            lease.explain("Dropping it", e).getMessage());
                 }
-                LOG.warn(
-                        "Kept {}, which a failed load created: {}",
-                        table,
-                        lease.explain("Dropping it", e).getMessage());
             }
             created.pop();
         }

@@ -8,6 +8,7 @@ import dev.millrace.jdbc.internal.postgres.PostgresDialect;
 import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.jdbc.internal.sqlite.SqliteDialect;
+import dev.millrace.jdbc.internal.sqlserver.SqlServerDialect;
 
 /** The databases that Millrace knows. A dialect's classes, and its driver's, are loaded only when it is chosen. */
 final class Dialects {
@@ -20,6 +21,7 @@ final class Dialects {
             case "SQLite" -> new SqliteDialect(link);
             case "MariaDB", "MySQL" -> new MariaDbDialect(link);
             case "H2" -> new H2Dialect(link);
+            case "Microsoft SQL Server" -> new SqlServerDialect(link);
             default ->
                 throw new EtlException("Millrace has no dialect for " + product + ". The manual lists those it has.");
         };

@@ -196,7 +196,7 @@ public final class Transaction {
     private EtlException commitFailure(String what, String unchanged, SqlFailure failure) {
         boolean lost;
         try {
-            lost = failure.state().matches("(08|57P).*") || !connection().isValid(PING_SECONDS);
+            lost = failure.isConnectionLost() || !connection().isValid(PING_SECONDS);
         } catch (SQLException e) {
             lost = true;
         }

@@ -76,6 +76,11 @@ public abstract class Dialect {
      */
     public abstract void lock(TableId table);
 
+    /** Takes the {@link #lock}, and whatever else keeps a reader from seeing both old rows and new. The table exists. */
+    public void lockToReplace(TableId table) {
+        lock(table);
+    }
+
     /** Tells whether a statement gave up waiting for a lock. */
     public abstract boolean isLockTimeout(SqlFailure failure);
 
@@ -143,7 +148,7 @@ public abstract class Dialect {
         Sql.run(() -> link.connection().releaseSavepoint(savepoint));
     }
 
-    public final void rollback(Savepoint savepoint) {
+    public void rollback(Savepoint savepoint) {
         Sql.run(() -> link.connection().rollback(savepoint));
     }
 

@@ -132,7 +132,7 @@ public class Statements {
         List<String> parts = new ArrayList<>();
         table.columns().forEach(column -> parts.add(columnDefinition(column)));
         if (!table.primaryKey().isEmpty()) {
-            parts.add("primary key (" + quoteAll(table.primaryKey()) + ")");
+            parts.add(primaryKeyWords(table) + " (" + quoteAll(table.primaryKey()) + ")");
         }
         table.uniqueKeys().forEach(key -> parts.add("unique (" + quoteAll(key) + ")"));
         foreignKeys.forEach(key -> parts.add(foreignKey(key)));
@@ -200,6 +200,10 @@ public class Statements {
 
     protected String columnDefinition(TableColumn column) {
         return quote(column.name()) + " " + column.type().sql() + (column.nullable() ? "" : " not null");
+    }
+
+    protected String primaryKeyWords(TableInfo table) {
+        return "primary key";
     }
 
     /** Returns the name by which a foreign key calls its parent. */

@@ -65,6 +65,16 @@ public final class H2Dialect extends Dialect {
         session.onClose(() -> session.update("set lock_timeout " + theirs));
     }
 
+    /** H2 writes a commit to its file only a moment later, and a kill in between would undo a finished load. */
+    @Override
+    public void begin(boolean forWriting) {
+        if (forWriting) {
+            // Only an administrator may do this. For another user it fails, and the session passes over that.
+            session.onClose(() -> session.update("checkpoint"));
+        }
+        super.begin(forWriting);
+    }
+
     /** H2 has no named locks and no LOCK TABLE. Loads through another {@code Database} meet only at rows and keys. */
     @Override
     public void lock(TableId table) {

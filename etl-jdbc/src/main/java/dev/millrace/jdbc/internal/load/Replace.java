@@ -167,7 +167,7 @@ final class Replace {
     }
 
     private void lock() {
-        dialect.lock(table.id());
+        dialect.lockToReplace(table.id());
         Optional<Transaction.Deferred> earlier = transaction.takeDeferred(table.id());
         earlier.ifPresent(slice.isWhole() ? Transaction.Deferred::discard : Leftovers::finishNow);
     }

@@ -27,6 +27,7 @@ public final class Session implements AutoCloseable {
     private final StatementThread thread;
     private final Deque<Sql.Action> restorers = new ArrayDeque<>();
     private boolean cancelsWrites = true;
+    private boolean readsEveryResult;
 
     /** Work that is under way. Nothing else may use the connection until it has been awaited or cancelled. */
     public interface Pending<T> {
@@ -55,9 +56,7 @@ public final class Session implements AutoCloseable {
     /** Runs a statement and returns how many rows it changed. Without arguments, a question mark is no parameter. */
     public long update(String sql, @Nullable Object... arguments) {
         try (Statement statement = open(sql, arguments)) {
-            return startWriting(
-                            statement::cancel,
-                            () -> execute(statement, sql) ? 0 : Math.max(0L, statement.getLargeUpdateCount()))
+            return startWriting(statement::cancel, () -> count(statement, execute(statement, sql)))
                     .await();
         } catch (SQLException e) {
             throw new SqlFailure(e);
@@ -140,6 +139,11 @@ public final class Session implements AutoCloseable {
         cancelsWrites = false;
     }
 
+    /** Makes {@link #update} read all of a statement's results, and return the last count among them. */
+    public void readEveryResult() {
+        readsEveryResult = true;
+    }
+
     /** Starts work that may block, and that {@code cancel} stops. */
     public <T> Pending<T> start(Sql.Action cancel, Sql.Work<T> work) {
         checkInterrupt();
@@ -177,6 +181,17 @@ public final class Session implements AutoCloseable {
             }
             thread.close();
         });
+    }
+
+    private long count(Statement executed, boolean startsWithRows) throws SQLException {
+        long last = 0;
+        for (boolean rows = startsWithRows; ; rows = executed.getMoreResults()) {
+            long count = rows ? last : executed.getLargeUpdateCount();
+            if (count < 0 || !readsEveryResult) {
+                return count < 0 ? last : count;
+            }
+            last = count;
+        }
     }
 
     private static boolean execute(Statement opened, String sql) throws SQLException {

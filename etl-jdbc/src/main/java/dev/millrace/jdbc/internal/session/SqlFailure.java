@@ -2,6 +2,7 @@ package dev.millrace.jdbc.internal.session;
 
 import dev.millrace.EtlException;
 import dev.millrace.internal.text.Messages;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;
 
@@ -25,9 +26,17 @@ public final class SqlFailure extends EtlException {
         return Objects.requireNonNullElse(failure.getSQLState(), "");
     }
 
+    /** Tells whether the connection broke or was closed, so that the statement may or may not have run. */
+    public boolean isConnectionLost() {
+        // The last states are H2's.
+        return state().matches("(08|57P).*|90007|90067|90098|90121");
+    }
+
     private static String describe(SQLException failure) {
         // A batch's own message repeats its statement and values; H2 appends the statement.
-        SQLException telling = Objects.requireNonNullElse(failure.getNextException(), failure);
+        SQLException telling = failure instanceof BatchUpdateException
+                ? Objects.requireNonNullElse(failure.getNextException(), failure)
+                : failure;
         String message = String.valueOf(telling.getMessage())
                 .replaceFirst("(?s); SQL statement:.*", "")
                 .replaceFirst("^(ERROR:|\\(conn=\\d+\\)) ", "")

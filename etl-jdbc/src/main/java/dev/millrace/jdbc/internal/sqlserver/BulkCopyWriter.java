@@ -1,0 +1,109 @@
+package dev.millrace.jdbc.internal.sqlserver;
+
+import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
+import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
+import com.microsoft.sqlserver.jdbc.SQLServerConnection;
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.RefusedRow;
+import dev.millrace.jdbc.internal.dialect.RowWriter;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
+import dev.millrace.spi.Batch;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
+/** Sends each batch as one bulk copy, in the connection's transaction, so that the connection is free in between. */
+final class BulkCopyWriter implements RowWriter {
+    private final Dialect dialect;
+    private final List<TableColumn> columns;
+    private final SQLServerBulkCopy copy;
+    private long written;
+
+    BulkCopyWriter(Dialect dialect, TableId table, List<TableColumn> columns) {
+        this.dialect = dialect;
+        this.columns = columns;
+        this.copy = Sql.get(() -> {
+            SQLServerBulkCopy opened =
+                    new SQLServerBulkCopy(dialect.link().connection().unwrap(SQLServerConnection.class));
+            opened.setBulkCopyOptions(asAnInsertWould());
+            opened.setDestinationTableName(dialect.statements().quote(table));
+            for (int column = 0; column < columns.size(); column++) {
+                opened.addColumnMapping(column + 1, columns.get(column).name());
+            }
+            return opened;
+        });
+    }
+
+    @Override
+    public void write(Batch batch) {
+        Optional<SqlFailure> refusal = tryCopy(batch, 0, batch.size());
+        if (refusal.isPresent()) {
+            throw locate(batch, refusal.get());
+        }
+        written += batch.size();
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {
+        copy.close();
+    }
+
+    private static SQLServerBulkCopyOptions asAnInsertWould() throws SQLException {
+        SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
+        options.setCheckConstraints(true);
+        options.setFireTriggers(true);
+        options.setKeepNulls(true);
+        options.setKeepIdentity(true);
+        options.setBulkCopyTimeout(0);
+        return options;
+    }
+
+    /** The server does not say which row it refused, so the batch is sent again by halves. The load rolls them back. */
+    private EtlException locate(Batch batch, SqlFailure failure) {
+        int from = 0;
+        int to = batch.size();
+        while (to - from > 1) {
+            int middle = (from + to) >>> 1;
+            if (tryCopy(batch, from, middle).isPresent()) {
+                to = middle;
+            } else {
+                from = middle;
+            }
+        }
+        long row = written + from;
+        return tryCopy(batch, from, to)
+                .<EtlException>map(refusal -> new RefusedRow(row, String.valueOf(refusal.getMessage()), refusal.sql()))
+                .orElse(failure);
+    }
+
+    /** Copies some rows, or none of them and returns what the server has against one. */
+    private Optional<SqlFailure> tryCopy(Batch batch, int from, int to) {
+        Optional<SqlFailure> failure = dialect.attempt(() -> send(new BulkRows(columns, batch, from, to)));
+        if (failure.isPresent() && !dialect.isAboutData(failure.get())) {
+            throw failure.get();
+        }
+        return failure;
+    }
+
+    /** A bulk copy cannot be cancelled. After an interrupt it ends by itself, or the session aborts the connection. */
+    private void send(BulkRows rows) {
+        dialect.session()
+                .start(() -> {}, () -> {
+                    try {
+                        copy.writeToServer(rows);
+                        return true;
+                    } catch (SQLException e) {
+                        // The driver wraps what the server said when asked for the columns, a lock time-out included.
+                        throw e.getCause() instanceof SQLException said && said.getErrorCode() != 0 ? said : e;
+                    }
+                })
+                .await();
+    }
+}

@@ -1,0 +1,162 @@
+package dev.millrace.jdbc.internal.sqlserver;
+
+import dev.millrace.EtlException;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.catalog.TypeRequest;
+import dev.millrace.jdbc.internal.dialect.Catalog;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the catalog views. A table that another transaction has created keeps its rows in them locked until the commit,
+ * so whatever reaches past one table is read without locks.
+ */
+final class SqlServerCatalog extends Catalog {
+    private static final int LONGEST_NAME = 128;
+    private static final int MOST_COLUMNS = 1024;
+
+    private static final String TABLES = """
+            select s.name, o.name from %1$s.objects o with (nolock)
+            join %1$s.schemas s with (nolock) on s.schema_id = o.schema_id
+            where o.type in ('U', 'V') and\s""";
+
+    private static final String COLUMNS = """
+            select name, type_name(system_type_id), max_length, [precision], scale, collation_name,
+            cast(collationproperty(collation_name, 'CodePage') as int), is_nullable, is_identity,
+            is_computed, generated_always_type, default_object_id
+            from %s.columns where object_id = object_id(?) order by column_id""";
+
+    private static final String KEYS = """
+            select i.name, c.name, i.is_primary_key from %1$s.indexes i
+            join %1$s.index_columns k on k.object_id = i.object_id and k.index_id = i.index_id
+            join %1$s.columns c on c.object_id = k.object_id and c.column_id = k.column_id
+            where i.object_id = object_id(?) and i.is_unique = 1 and i.has_filter = 0 and i.is_disabled = 0
+            and k.key_ordinal > 0 order by i.index_id, k.key_ordinal""";
+
+    private static final String REFERENCES = """
+            select s.name, o.name, f.constraint_object_id, c.name, p.name from %1$s.foreign_key_columns f with (nolock)
+            join %1$s.objects o with (nolock) on o.object_id = f.parent_object_id
+            join %1$s.schemas s with (nolock) on s.schema_id = o.schema_id
+            join %1$s.columns c with (nolock) on c.object_id = f.parent_object_id and c.column_id = f.parent_column_id
+            join %1$s.columns p with (nolock) on p.object_id = f.referenced_object_id and p.column_id = f.referenced_column_id
+            where f.referenced_object_id = object_id(?) order by f.constraint_object_id, f.constraint_column_id""";
+
+    private final Statements statements;
+
+    SqlServerCatalog(Session session, Statements statements) {
+        super(session);
+        this.statements = statements;
+    }
+
+    @Override
+    public @Nullable String currentSchema() {
+        return session.list("select coalesce(schema_name(), 'dbo')", row -> row.getString(1))
+                .get(0);
+    }
+
+    @Override
+    public List<String> schemas(@Nullable String catalog) {
+        return session.list("select name from " + views(catalog) + ".schemas with (nolock)", row -> row.getString(1));
+    }
+
+    @Override
+    public List<TableId> tables(@Nullable String catalog, @Nullable String schema) {
+        String query = TABLES.formatted(views(catalog));
+        Sql.RowMapper<TableId> id = row -> new TableId(catalog, row.getString(1), row.getString(2));
+        return schema != null
+                ? session.list(query + "s.name = ?", id, schema)
+                : session.list(
+                        query + "s.name in (schema_name(), 'dbo') order by case s.name when 'dbo' then 1 else 0 end",
+                        id);
+    }
+
+    @Override
+    protected List<TableColumn> columns(TableId table) {
+        List<TableColumn> columns = about(table, COLUMNS, SqlServerCatalog::column);
+        if (columns.isEmpty()) {
+            throw new EtlException(
+                    "Another session has just dropped " + table + ", or undone creating it. Run the load again.");
+        }
+        return columns;
+    }
+
+    @Override
+    protected List<KeyPart> keyParts(TableId table) {
+        return about(table, KEYS, KeyPart::read);
+    }
+
+    @Override
+    protected List<ReferencePart> referenceParts(TableInfo parent) {
+        TableId id = parent.id();
+        List<ReferencePart> parts = about(id, REFERENCES, row -> ReferencePart.read(id, row));
+        // The views hide the keys of tables on which the user has no rights, and a delete would cascade into those.
+        if (parts.isEmpty()
+                && id.catalog() == null
+                && session.number("select objectproperty(object_id(?), 'TableHasForeignRef')", statements.quote(id))
+                        > 0) {
+            throw new EtlException(
+                    id.name() + " cannot be replaced safely: a table that this user cannot see references it."
+                            + " Grant SELECT on that table.");
+        }
+        return parts;
+    }
+
+    @Override
+    public ColumnType typeFor(TypeRequest request, int keyColumns) {
+        return SqlServerTypes.nearest(request, keyColumns);
+    }
+
+    @Override
+    public int mostColumns() {
+        return MOST_COLUMNS;
+    }
+
+    /** A name is counted in UTF-16 units, and its trailing spaces do not count. */
+    @Override
+    public String truncate(String name) {
+        int end = Math.min(name.length(), LONGEST_NAME);
+        if (end < name.length() && Character.isLowSurrogate(name.charAt(end))) {
+            end--;
+        }
+        return name.substring(0, end).stripTrailing();
+    }
+
+    private <T> List<T> about(TableId table, String query, Sql.RowMapper<T> mapper) {
+        return session.list(query.formatted(views(table.catalog())), mapper, statements.quote(table));
+    }
+
+    private String views(@Nullable String catalog) {
+        return catalog == null ? "sys" : statements.quote(catalog) + ".sys";
+    }
+
+    private static TableColumn column(ResultSet row) throws SQLException {
+        String name = row.getString(1);
+        // Spatial and other CLR types have no system type.
+        String typeName = Objects.requireNonNullElse(row.getString(2), "clr");
+        String declared = SqlServerTypes.declaration(typeName, row.getInt(3), row.getInt(4), row.getInt(5));
+        String collation = row.getString(6);
+        ColumnType type = SqlServerTypes.parse(declared, row.getInt(7));
+        boolean nullable = row.getBoolean(8);
+        boolean identity = row.getBoolean(9);
+        // "timestamp" is the catalog's word for rowversion.
+        boolean computed = row.getBoolean(10) || row.getInt(11) != 0 || typeName.equals("timestamp");
+        return new TableColumn(
+                name,
+                collation == null ? type : type.withSql(declared + " collate " + collation),
+                nullable,
+                computed
+                        ? TableColumn.Generation.COMPUTED
+                        : identity ? TableColumn.Generation.IDENTITY : TableColumn.Generation.NONE,
+                // Reading the expression takes a right that loading does not.
+                row.getInt(12) == 0 ? null : "default");
+    }
+}

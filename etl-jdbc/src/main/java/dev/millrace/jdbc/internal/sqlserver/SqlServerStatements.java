@@ -1,0 +1,100 @@
+package dev.millrace.jdbc.internal.sqlserver;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.dialect.Stage;
+import dev.millrace.jdbc.internal.dialect.Statements;
+import java.util.List;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+
+/** The T-SQL that jOOQ's default dialect gets wrong. */
+final class SqlServerStatements extends Statements {
+    /** A database's usual collation takes {@code a} and {@code A} as one key, and may take all emoji as one. */
+    private static final String KEY_COLLATION = "Latin1_General_100_BIN2";
+
+    SqlServerStatements() {
+        super(SQLDialect.DEFAULT);
+    }
+
+    @Override
+    public String firstRows(String orderedQuery, int rows) {
+        return orderedQuery + " offset 0 rows fetch next " + rows + " rows only";
+    }
+
+    /** Every collation ignores trailing spaces. */
+    @Override
+    public Field<Object> exact(Field<Object> text) {
+        return DSL.field("cast({0} as varbinary(max))", text);
+    }
+
+    /** Other text keeps the database's collation, so that it can be compared with that of other tables. */
+    @Override
+    public String createTable(TableInfo table, List<ForeignKey> foreignKeys) {
+        if (table.id().name().startsWith("#")) {
+            throw new EtlException(
+                    "SQL Server would make " + Messages.quote(table.id().name())
+                            + " a temporary table, and drop it with the connection. Choose a name with no # at its start.");
+        }
+        List<TableColumn> columns = table.columns().stream()
+                .map(column ->
+                        table.keys().stream().anyMatch(key -> key.contains(column.name())) ? asKey(column) : column)
+                .toList();
+        return super.createTable(
+                new TableInfo(table.id(), columns, table.primaryKey(), table.uniqueKeys()), foreignKeys);
+    }
+
+    @Override
+    public TableId newStageId() {
+        return TableId.of("#" + Stage.uniqueName());
+    }
+
+    /** The union keeps an identity column from staying one. Hash joins need no index. */
+    @Override
+    public List<String> createStage(Stage stage, TableId target, List<String> indexed) {
+        String none = emptySelect(stage, target);
+        return List.of(
+                "select * into " + quote(stage.id()) + " from (" + none + " union all " + none + ") " + quote("shape"));
+    }
+
+    /** Returns a query of the positions of the staged rows that differ in a column from the rows with their keys. */
+    String rowsThatChange(TableId table, Stage stage, List<String> keys, String column) {
+        Field<Object> position = field(Stage.POSITION.name());
+        return render(DSL.select(position)
+                .from(table(stage.id())
+                        .join(table(table))
+                        .on(match(table.name(), keys, stage.id().name(), keys)))
+                .where(field(table.name(), column).ne(field(stage.id().name(), column)))
+                .orderBy(position));
+    }
+
+    /** Without the word, whether a column takes nulls depends on the session. */
+    @Override
+    protected String columnDefinition(TableColumn column) {
+        return super.columnDefinition(column) + (column.nullable() ? " null" : "");
+    }
+
+    /** Only an index that is not clustered takes a key of more than 900 bytes. */
+    @Override
+    protected String primaryKeyWords(TableInfo table) {
+        long bytes = table.primaryKey().stream()
+                .mapToLong(name -> SqlServerTypes.mostBytes(table.column(name).type()))
+                .sum();
+        return bytes > SqlServerTypes.CLUSTERED_KEY_BYTES ? "primary key nonclustered" : "primary key";
+    }
+
+    /** A column that copies the type of an existing one has that one's collation already. */
+    private static TableColumn asKey(TableColumn column) {
+        ColumnType type = column.type();
+        return type.name().equals("nvarchar") && !type.sql().contains(" collate ")
+                ? TableColumn.plain(
+                        column.name(), type.withSql(type.sql() + " collate " + KEY_COLLATION), column.nullable())
+                : column;
+    }
+}
