@@ -6,6 +6,7 @@ import static dev.millrace.formats.Reads.into;
 import static dev.millrace.formats.Reads.report;
 import static dev.millrace.formats.Reads.table;
 import static dev.millrace.formats.Reads.types;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,12 +14,18 @@ import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RunReport;
 import dev.millrace.Sink;
+import dev.millrace.Source;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -97,6 +104,39 @@ class CsvFormsTest {
         assertThat(table(csv("note\na;b\nc;d\n"))).containsExactly("note", "a;b", "c;d");
         assertThat(table(csv("net price\n1,5\n2,25\n3\n"))).containsExactly("net price", "1.50", "2.25", "3.00");
         assertFails(csv("name\nLee, Al\nWu, Di\n"), "line 2", "2 fields");
+    }
+
+    @Test
+    void anEmptyLineAmongTheValuesOfOneColumnIsNull() {
+        assertThat(table(csv("n\n\n1\n \n3\n\n\n"))).containsExactly("n", "·", "1", "·", "3");
+        assertThat(table(csv("n\r\r\n1\r\r\n3\r\r\n"))).containsExactly("n", "1", "3");
+    }
+
+    @Test
+    void rowsOfNullsSurviveWritingAndReading(@TempDir Path folder) {
+        Path file = folder.resolve("out.csv");
+        for (String rows : List.of(
+                "[{\"n\":null},{\"n\":1},{\"n\":null}]",
+                "[{\"s\":null},{\"s\":\"\"},{\"s\":null},{\"s\":\"x\"}]",
+                "[{\"s\":\"x\",\"n\":1},{}]")) {
+            Source source = Sources.json(() -> List.<InputStream>of(new ByteArrayInputStream(rows.getBytes(UTF_8)))
+                    .iterator());
+            Pipeline.from(source).load(Sinks.path(file));
+            assertThat(table(Sources.path(file))).isEqualTo(table(source));
+        }
+    }
+
+    @Test
+    void commasInATabSeparatedFileOfOneColumnAreText(@TempDir Path folder) throws IOException {
+        assertThat(table(Sources.path(Reads.write(folder, "a.tsv", "name\nLee, Al\nWu, Di\n"))))
+                .containsExactly("name", "Lee, Al", "Wu, Di");
+    }
+
+    @Test
+    void noBreakSpacesArePaddingToo() {
+        assertThat(table(csv("a,b\n\u00a0\"x,y\"\u00a0,\"Big\" Joe\n"))).containsExactly("a|b", "x,y|\"Big\" Joe");
+        assertThat(table(csv("a\u00a0,b\n\u00a0voilà\u00a0,\u202f1\u00a0\n\"y\u00a0\",\u00a0\nvoilà,2\n")))
+                .containsExactly("a|b", "voilà|1", "y\u00a0|·", "voilà|2");
     }
 
     @Test

@@ -104,6 +104,19 @@ class CsvPropertiesTest {
                 .isEqualTo(Pipeline.from(whole).schema().column("v").inference());
     }
 
+    @Property(seed = "5", tries = 100)
+    void theNullsOfOneColumnDoNotDependOnChunks(
+            @ForAll @Size(max = 30) List<Boolean> filled,
+            @ForAll boolean windows,
+            @ForAll @IntRange(min = 1, max = 20) int chunkBytes) {
+        List<String> lines = new ArrayList<>(List.of("v"));
+        filled.forEach(full -> lines.add(full ? "x" : "·"));
+        String end = windows ? "\r\n" : "\n";
+        String text = String.join(end, lines).replace("·", "") + end;
+
+        assertThat(table(inChunks(csv(text), chunkBytes))).isEqualTo(lines.subList(0, filled.lastIndexOf(true) + 2));
+    }
+
     @Property(seed = "3", tries = 150)
     void numbersKeepEveryDigit(@ForAll("numbers") List<BigDecimal> numbers) {
         String text = numbers.stream().map(BigDecimal::toPlainString).collect(Collectors.joining("\n", "v\n", "\n"));
@@ -152,7 +165,7 @@ class CsvPropertiesTest {
     Arbitrary<String> files() {
         Arbitrary<String> padding = Arbitraries.of("", "", "", " ", "\u2003 ", "\f");
         Arbitrary<String> plain = Combinators.combine(
-                        Arbitraries.of("a", "é", "\u00a0"),
+                        Arbitraries.of("a", "é", "\u00a1"),
                         joined(Arbitraries.of("b", "\"", " ", "😀", "\1", "long enough")))
                 .as(String::concat);
         Arbitrary<String> quoted = joined(Arbitraries.of("c", ",", "\"\"", "\n", "\r", "\r\n", " ", "é", "long enough"))

@@ -134,6 +134,14 @@ class FoldersAndArchivesTest {
     }
 
     @Test
+    void aFileOfBadRowsAloneDoesNotPassForAnEmptyOne() throws IOException {
+        write(folder, "a.csv", "n\n1\n");
+        write(folder, "b.json", "[[1, 2], [3, 4]]");
+
+        assertFails(Sources.path(folder).allowEmpty(), "b.json, line 1", "must be a JSON object");
+    }
+
+    @Test
     void aFormatMustBeKnownOrNamed() throws IOException {
         Path file = write(folder, "export.dat", "n\n1\n");
 

@@ -1,7 +1,6 @@
 package dev.millrace.formats;
 
 import static dev.millrace.formats.Reads.write;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.EtlException;
@@ -11,7 +10,6 @@ import dev.millrace.RunReport;
 import dev.millrace.Sink;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,12 +25,7 @@ class SmallHeapReadingTest {
     void hugeFieldsWideRowsAndMassesOfBadRowsFit() throws IOException, InterruptedException {
         String wideHeader = IntStream.range(0, 5_000).mapToObj(n -> "c" + n).collect(Collectors.joining(",", "", "\n"));
         String wideRow = "12,ab,1.5,2024-01-02,,".repeat(999) + "1,b,2,,x\n";
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Counter.class.getName()));
+        List<String> command = ChildJvm.command(Counter.class);
         command.add(write(
                         folder,
                         "field.csv",
@@ -44,12 +37,8 @@ class SmallHeapReadingTest {
         command.add(write(folder, "open.csv", "a,b\n1,\"" + "2,some text\n".repeat(6_000_000))
                 .toString());
 
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-        List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8)
-                .lines()
-                .toList();
+        List<String> output = ChildJvm.output(command);
 
-        assertThat(process.waitFor()).as("%s", output).isZero();
         assertThat(output).hasSize(4).startsWith("500001 good, 0 bad", "500 good, 0 bad", "30 good, 200000 bad");
         assertThat(output.get(3)).contains("line 2", "withRowBytes");
     }

@@ -152,6 +152,67 @@ class TableLayoutTest {
         assertThat(table(csv("sex,n\nf,1\nTotal,1\nf,2\nTotal,2\n"))).hasSize(5);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "firm,sales\nShell,10\nBP,25\nTotal,17\n",
+                "firm,land,sales\nShell,NL,10\nBP,UK,25\nTotal,FR,17\n"
+            })
+    void aCompanyCalledTotalIsDataAndIsReported(String text) {
+        assertThat(table(csv(text))).hasSize(4);
+        assertThat(report(csv(text)).notes()).singleElement().asString().contains("line 4", "skipFooter(1)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "film,n\nHeat,1\nBig,2\nTotal Recall,3\n",
+                "n\n1\n2\n3\n",
+                "firm,n\nBP,1\nTotal,9\nEni,2\n",
+                "item,size\nshirt,L\nshoe,42\nhat,7\n",
+                "key,value\ncurrency,EUR\nmost,5\n",
+                "id,code\n1,abc\n2,5\n"
+            })
+    void cleanTablesAreNotRefused(String text) {
+        assertThat(table(csv(text))).isEqualTo(text.replace(',', '|').lines().toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "k,v\nx,$1.00\ny,$2.00\nTotal,$3.00\n",
+                "k,n,share\nx,1,33\ny,2,66\nTotal,9,100\n",
+                "k,note,rate\nx,a,1\ny,b,2\nTotal,,1.5\n",
+                "k,n\nx,1\ny,2\nGrand total,9\n"
+            })
+    void totalsOfMoneyOrOfRoundedFiguresAreNamed(String text) {
+        assertFails(csv(text), "line 4", "skipFooter(1)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Subtotal,7,65\n", "Total,7,65\n", "Grain Total,7,65\n", "Total for grain,7,65\n"})
+    void subtotalsBetweenTheRowsAreNamed(String row) {
+        String text = HEADER + DATA + row + DATA;
+        assertFails(csv(text), "line 5", "skipFooter(0)", "filter(...)");
+        assertFails(csv(text + row), "line 5", "skipFooter(0)");
+        assertThat(table(csv(text).skipFooter(0))).hasSize(8);
+    }
+
+    @Test
+    void theSubtotalsOfLongGroupsShowInTheLastRow() {
+        String groups = HEADER + (DATA.repeat(5_000) + "Subtotal,35000,325000\n").repeat(2);
+        assertFails(csv(groups), "line 30003", "skipFooter(0)");
+        assertFails(csv(groups + "Total,70000,650000\n"), "line 30004", "skipFooter(1)");
+        assertFails(csv(groups + "Total,70000,650000\n").skipFooter(1), "line 30003", "skipFooter(0)");
+    }
+
+    @Test
+    void theNameOfOneColumnIsNoTitle() {
+        assertFails(csv("Full name\nLee, Al\nWu, Di\nFox, Jo\n"), "line 2", "2 fields");
+        assertFails(csv("Address\nHigh St, Leeds, UK\nLow St, York, UK\n"), "line 2", "3 fields");
+        assertThat(table(csv("tags\na;b;c\nd;e;f\n"))).containsExactly("tags", "a;b;c", "d;e;f");
+    }
+
     @Test
     void aLongFooterDoesNotShapeTheTypes() {
         CsvSource source = csv(HEADER + DATA.repeat(5_000) + "see,the,notes\nand so on\n".repeat(6_000))

@@ -60,6 +60,7 @@ class TypingTest {
             ; | 1 234,5~2\u00a0000~3\u202f000               | DECIMAL(5,1) | 1234.5~2000.0~3000.0
             , | (1.50)~2.25-~\u22123                        | DECIMAL(3,2) | -1.50~-2.25~-3.00
             , | １２．５~－３                         | DECIMAL(3,1) | 12.5~-3.0
+            , | +1.5~+2                                     | DECIMAL(2,1) | 1.5~2.0
             , | +5~-3                                       | INTEGER | 5~-3
             , | 1~ 2 ~NA~n/a~NaN~NULL~-~#N/A~~""~3          | INTEGER | 1~2~·~·~·~·~·~·~·~·~3
             , | TRUE~false~NA                               | BOOLEAN | true~false~·

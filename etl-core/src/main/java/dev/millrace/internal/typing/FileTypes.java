@@ -76,7 +76,7 @@ public final class FileTypes {
         }
         Digits digits = digits(column, format.decimalMark());
         boolean codes = (Signs.any(signs, Signs.LOOSE) && !Signs.any(signs, Signs.FRACTION))
-                || (Signs.any(signs, Signs.PLUS) && !Signs.any(signs, Signs.NEGATIVE));
+                || (Signs.any(signs, Signs.PLUS) && !Signs.any(signs, Signs.NEGATIVE | Signs.FRACTION));
         return digits == null || codes
                 ? Column.of(name, Type.TEXT)
                 : new Digits().add(column.eitherMark).add(digits).narrowest(name);

@@ -1,6 +1,8 @@
 package dev.millrace.internal.typing;
 
-/** The white space around a value in UTF-8: what {@link Character#isWhitespace} says it is. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The white space around a value in UTF-8: what {@link Character#isWhitespace} says it is, and no-break spaces. */
 public final class Padding {
     private Padding() {}
 
@@ -10,8 +12,10 @@ public final class Padding {
             return 0;
         } else if (bytes[at] >= 0) {
             return Character.isWhitespace(bytes[at]) ? 1 : 0;
+        } else if (bytes[at] == (byte) 0xC2) {
+            return at + 1 < end && bytes[at + 1] == (byte) 0xA0 ? 2 : 0;
         }
-        return at + 2 < end && Character.isWhitespace(threeBytes(bytes, at)) ? 3 : 0;
+        return at + 2 < end && Character.isSpaceChar(threeBytes(bytes, at)) ? 3 : 0;
     }
 
     /** Returns the bytes of the white space character that ends at a position, or 0. */
@@ -19,7 +23,7 @@ public final class Padding {
         if (end <= start || bytes[end - 1] > ' ') {
             return 0;
         }
-        int width = bytes[end - 1] >= 0 ? 1 : 3;
+        int width = bytes[end - 1] >= 0 ? 1 : end - 2 >= start && bytes[end - 2] == (byte) 0xC2 ? 2 : 3;
         return end - width >= start && at(bytes, end - width, end) == width ? width : 0;
     }
 
@@ -39,6 +43,13 @@ public final class Padding {
             at -= width;
         }
         return at;
+    }
+
+    /** Returns a text without its padding. */
+    public static String strip(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        int start = skip(bytes, 0, bytes.length);
+        return new String(bytes, start, trim(bytes, start, bytes.length) - start, UTF_8);
     }
 
     /** Returns the character of three bytes at a position, or 0 if one of another length starts there. */

@@ -36,6 +36,8 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
     private final Map<Integer, String> reasons = new HashMap<>();
 
     private @Nullable TextChunk pending;
+    /** Empty lines before this position are rows. */
+    private int nullsBefore;
 
     ChunkParser(CsvFile file, TextChunk chunk) {
         this.file = file;
@@ -56,6 +58,7 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
         pending = null;
         chunk.checkEncoding();
         FieldSplitter splitter = new FieldSplitter(chunk, file.dialect());
+        nullsBefore = file.emptyLineIsNull() ? FilledRecordEnds.textEnd(chunk.bytes(), chunk.length()) : 0;
         int most = Math.max(
                 1, Math.min(Batch.TARGET_ROWS, PIECE_CELLS / file.names().size()));
         List<Cells> pieces = new ArrayList<>();
@@ -86,7 +89,7 @@ final class ChunkParser implements Workers.Task<List<Cells>> {
                 continue;
             }
             int fields = splitter.split(rows * width, width);
-            if (splitter.reach == 0) {
+            if (splitter.reach == 0 && (fields > 1 || splitter.position >= nullsBefore)) {
                 blankRows++;
                 continue;
             } else if (splitter.recordBytes() > smallerLimit) {

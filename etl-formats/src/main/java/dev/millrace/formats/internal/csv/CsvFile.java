@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param dataLine the line on which the data may start
  * @param namedWidth the fewest fields in a good row
  * @param spareFields how many empty fields a row may have past the last column
+ * @param emptyLineIsNull whether an empty line with a value somewhere below it is a row, as in a file of one column
  * @param chunkBytes see {@link CsvFormat#chunkBytes()}
  */
 record CsvFile(
@@ -33,6 +34,7 @@ record CsvFile(
         long dataLine,
         int namedWidth,
         int spareFields,
+        boolean emptyLineIsNull,
         ReadOptions options,
         int chunkBytes)
         implements CellFile {
@@ -43,7 +45,7 @@ record CsvFile(
     @Override
     public CellReader open(Input input) throws IOException {
         TextChunks chunks = new TextChunks(input, options, chunkBytes);
-        CsvRecordEnds ends = new CsvRecordEnds(dialect);
+        TextChunks.RecordEnds ends = recordEnds();
         return new CellReader() {
             @Override
             public Workers.@Nullable Task<List<Cells>> next() throws IOException {
@@ -78,6 +80,10 @@ record CsvFile(
 
     @Override
     public Optional<Stretch.Cuts> cuts() {
-        return Optional.of(new Stretch.Cuts(new CsvRecordEnds(dialect), dataLine));
+        return Optional.of(new Stretch.Cuts(recordEnds(), dataLine));
+    }
+
+    private TextChunks.RecordEnds recordEnds() {
+        return emptyLineIsNull ? new FilledRecordEnds(dialect) : new CsvRecordEnds(dialect);
     }
 }

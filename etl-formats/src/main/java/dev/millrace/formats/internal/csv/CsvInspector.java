@@ -26,6 +26,7 @@ final class CsvInspector {
 
     private static final Pattern SEPARATOR_LINE =
             Pattern.compile("(?i)\"?sep=([\\t\\x20-\\x7E])\"?[,;\\t ]*(?:[\\r\\n]|$)");
+    private static final Pattern TAB_SEPARATED = Pattern.compile("(?i)\\.(tsv|tab)(\\.gz)?$");
     private static final int FIRST_BYTES = 16 << 10;
     private static final int ENOUGH_BYTES = 1 << 20;
     private static final int ENOUGH_ROWS = 25;
@@ -69,8 +70,15 @@ final class CsvInspector {
                 dataLine,
                 header.namedWidth(),
                 spareFields,
+                header.names().size() == 1 && !isDoubleSpaced(),
                 options,
                 format.chunkBytes());
+    }
+
+    /** A program that writes CR LF to a text stream on Windows leaves an empty line after each row. */
+    private boolean isDoubleSpaced() throws IOException {
+        TextChunk head = chunks.peek(FIRST_BYTES);
+        return new String(head.bytes(), 0, Math.min(head.length(), FIRST_BYTES), UTF_8).contains("\r\r\n");
     }
 
     private boolean readSeparatorLine() throws IOException {
@@ -121,10 +129,11 @@ final class CsvInspector {
                         .skip(1)
                         .map(row -> TextValues.resembles(String.join(",", row.cells())))
                         .allMatch(type -> type == null || type == Type.DECIMAL);
-        if (!decimalCommas && (split.dialect().delimiter() == ',' || isTable(split))) {
+        char usual = TAB_SEPARATED.matcher(file).find() ? '\t' : ',';
+        if (!decimalCommas && (split.dialect().delimiter() == usual || isTable(split))) {
             return split;
         }
-        delimiter = decimalCommas ? ';' : ',';
+        delimiter = decimalCommas ? ';' : usual;
         return sample();
     }
 

@@ -126,7 +126,7 @@ final class FieldSplitter {
     /** Makes the last record's cells hold just their values, by rewriting its bytes where they do not. */
     void unescape(int base, int fields) {
         if (!strays.isEmpty()) {
-            List<@Nullable String> values = irregularFields();
+            List<@Nullable String> values = irregularFields(base, fields);
             int at = recordStart;
             for (int field = 0; field < fields; field++) {
                 byte[] value = Objects.requireNonNullElse(values.get(field), "").getBytes(UTF_8);
@@ -146,12 +146,22 @@ final class FieldSplitter {
         }
     }
 
-    private List<@Nullable String> irregularFields() {
+    private List<@Nullable String> irregularFields(int base, int fields) {
         if (recordBytes() > LONGEST_IRREGULAR) {
             throw new EtlException(new Origin(file, line - 1)
                     + ": text follows a closing quote in a very long row. Double each quote inside a quoted field.");
         }
-        return IrregularRecords.parse(bytes, recordStart, recordEnd, strays, dialect);
+        List<String> written = new ArrayList<>();
+        int stray = 0;
+        for (int cell = base; cell < base + fields; cell++) {
+            int quotes = starts[cell] > recordStart && bytes[starts[cell] - 1] == quote ? 1 : 0;
+            int start = starts[cell] - quotes;
+            boolean isStray = stray < strays.size() && strays.get(stray)[0] == start;
+            String field =
+                    new String(bytes, start, (isStray ? strays.get(stray++)[1] : ends[cell] + quotes) - start, UTF_8);
+            written.add(isStray ? IrregularRecords.mend(field, dialect) : field);
+        }
+        return IrregularRecords.parse(written, dialect);
     }
 
     /** Reads a field from its opening quote, and returns where the delimiter or line end after it is. */

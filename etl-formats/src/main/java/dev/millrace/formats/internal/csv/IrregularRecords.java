@@ -1,7 +1,5 @@
 package dev.millrace.formats.internal.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -15,32 +13,22 @@ import org.jspecify.annotations.Nullable;
 final class IrregularRecords {
     private IrregularRecords() {}
 
-    /**
-     * Returns the fields of a record, with null for an empty one that has no quotes.
-     *
-     * @param strays the start and the end of each field that has text after its closing quote
-     */
-    static List<@Nullable String> parse(byte[] bytes, int start, int end, List<int[]> strays, Dialect dialect) {
+    /** Returns a field that has text after its closing quote as a well-formed one. */
+    static String mend(String field, Dialect dialect) {
         String quote = String.valueOf((char) dialect.quote());
-        StringBuilder mended = new StringBuilder();
-        int at = start;
-        for (int[] stray : strays) {
-            String field = meaning(new String(bytes, stray[0], stray[1] - stray[0], UTF_8), quote);
-            mended.append(new String(bytes, at, stray[0] - at, UTF_8))
-                    .append(quote)
-                    .append(field.replace(quote, quote + quote))
-                    .append(quote);
-            at = stray[1];
-        }
-        mended.append(new String(bytes, at, end - at, UTF_8));
+        return quote + meaning(field, quote).replace(quote, quote + quote) + quote;
+    }
+
+    /** Returns the values of well-formed fields that have no padding, with null for an empty one that has no quotes. */
+    static List<@Nullable String> parse(List<String> fields, Dialect dialect) {
+        String mended = String.join(String.valueOf((char) dialect.delimiter()), fields);
         CSVFormat format = CSVFormat.RFC4180
                 .builder()
                 .setDelimiter((char) dialect.delimiter())
                 .setQuote((char) dialect.quote())
-                .setIgnoreSurroundingSpaces(true)
                 .setQuoteMode(QuoteMode.ALL_NON_NULL)
                 .get();
-        try (CSVParser parser = CSVParser.parse(mended.toString(), format)) {
+        try (CSVParser parser = CSVParser.parse(mended, format)) {
             return Arrays.asList(parser.iterator().next().values());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

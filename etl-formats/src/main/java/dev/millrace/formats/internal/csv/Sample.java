@@ -64,8 +64,11 @@ record Sample(
     private static List<String> texts(byte[] bytes, FieldSplitter splitter, int fields) {
         List<String> texts = new ArrayList<>(fields);
         for (int field = 0; field < fields; field++) {
-            int length = Math.min(splitter.ends[field] - splitter.starts[field], Cells.LONGEST_SHOWN);
-            texts.add(length == 0 ? "" : new String(bytes, splitter.starts[field], length, UTF_8));
+            int start = splitter.starts[field];
+            int length = Math.min(splitter.ends[field] - start, Cells.LONGEST_SHOWN);
+            // A space after the delimiter is kept, as it tells a phrase from a header.
+            int space = field > 0 && length > 0 && bytes[start - 1] == ' ' ? 1 : 0;
+            texts.add(length == 0 ? "" : new String(bytes, start - space, length + space, UTF_8));
         }
         return texts;
     }

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
 
@@ -24,6 +26,8 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
 
     /** A reader that detects the delimiter may weigh any of these, so text that has one is always quoted. */
     private static final String ALWAYS_QUOTED = ",;\t|\"\r\n";
+
+    private static final Set<Type> HAVE_EMPTY_VALUE = Set.of(Type.TEXT, Type.JSON, Type.BYTES);
 
     private static final CSVFormat QUOTING =
             CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
@@ -47,11 +51,19 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
     private final class CsvEncoder extends TextEncoder {
         private final RunContext context;
         private final boolean[] needsQuotes = new boolean[256];
+        /** The first column in which {@code ""} is no value, or -1. */
+        private final int firstTyped;
+
         private long escaped;
 
         CsvEncoder(Schema schema, OutputStream out, RunContext context) {
             super(out);
             this.context = context;
+            this.firstTyped = IntStream.range(0, schema.size())
+                    .filter(column ->
+                            !HAVE_EMPTY_VALUE.contains(schema.column(column).type()))
+                    .findFirst()
+                    .orElse(-1);
             (ALWAYS_QUOTED + delimiter).chars().forEach(character -> needsQuotes[character] = true);
             if (byteOrderMark) {
                 text.append("\uFEFF");
@@ -67,6 +79,9 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
             for (int column = 0; column < columns.length; column++) {
                 if (!columns[column].isNull(row)) {
                     appendCell(columns[column], row);
+                } else if (column == firstTyped && isAllNull(columns, row)) {
+                    // Readers pass over an empty row, and outside text this is null too.
+                    text.append("\"\"");
                 }
                 text.appendAscii(column == columns.length - 1 ? '\n' : delimiter);
             }
@@ -80,6 +95,15 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
                         "An apostrophe was put before " + escaped + (escaped == 1 ? " cell" : " cells")
                                 + " that a spreadsheet would run as a formula. Sinks.csv(path).noFormulaEscape() turns this off.");
             }
+        }
+
+        private static boolean isAllNull(Vector[] columns, int row) {
+            for (Vector column : columns) {
+                if (!column.isNull(row)) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         private void appendCell(Vector vector, int row) {

@@ -1,11 +1,13 @@
 package dev.millrace.formats.internal.read;
 
+import dev.millrace.EtlException;
 import dev.millrace.Schema;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.CellDecoder;
 import dev.millrace.internal.typing.Evidence;
 import dev.millrace.internal.typing.FileColumns;
 import dev.millrace.internal.typing.TypingOptions;
+import dev.millrace.spi.BadRow;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
@@ -66,6 +68,11 @@ final class CellRows implements Rows {
             Pass<Evidence> scan = known == null ? scan(input, this.file, options, context, evidence) : null;
             if (known != null) {
                 evidence.merge(known);
+            }
+            BadRow bad = scan == null ? null : scan.firstBadRow();
+            if (evidence.width() == 0 && bad != null) {
+                // Or the file would pass for an empty one.
+                throw new EtlException(bad.origin() + ": " + bad.reason() + ". No row of the file could be read.");
             }
             dropUnnamedEmptyColumns(evidence);
             columns = FileColumns.inferred(evidence, typing.types(), given, header == null);
@@ -138,14 +145,19 @@ final class CellRows implements Rows {
         if (last == null || Objects.equals(skipped, 0)) {
             return;
         }
-        Footer footer = new Footer(last.row(), last.names(), format);
+        if (header != null) {
+            Footer.refuseSubtotals(input.name(), header.upToTotals(), last.row().line(), format);
+        }
+        Footer footer = new Footer(last.row(), format);
         if (footer.isSuspect()) {
-            try (Pass<Footer.Above> again = new Pass<>(input.whole(), file, options, context, footer::examine)) {
+            try (Pass<Footer.Above> again =
+                    new Pass<>(input, file, options, context, cells -> footer.examine(cells, last.names()))) {
                 Footer.Above above = footer.nothingAbove();
-                for (Footer.Above more = again.next(); more != null && !above.hasLabel(); more = again.next()) {
+                for (Footer.Above more = again.next(); more != null && !footer.isCleared(above); more = again.next()) {
                     above = above.and(more);
                 }
-                footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow());
+                footer.judge(input.name(), above, skipped == null ? 0 : skipped, last.rowsBelow())
+                        .ifPresent(context::note);
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.millrace.formats.internal.read;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
  * @param line the line on which it starts
  * @param cells its cells as text, empty where there is none
  */
-public record HeadRow(long line, List<String> cells) {
+public record HeadRow(long line, List<String> cells) implements Serializable {
     /** The bytes of a cell that suffice to tell a header or a footer from data. */
     static final int LONGEST_CELL = 400;
 

@@ -5,6 +5,7 @@ import dev.millrace.Origin;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.text.Names;
+import dev.millrace.internal.typing.Padding;
 import dev.millrace.internal.typing.TextValues;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,12 +53,12 @@ final class HeaderSearch {
             notes.add(file + ": passed over " + lines(1, table.firstLine() - 1) + ", as skipRows(...) says.");
         }
         if (rows.isEmpty()) {
-            return new Header(List.of(), List.of(), 0, Long.MAX_VALUE, notes);
+            return new Header(List.of(), List.of(), 0, Long.MAX_VALUE, notes, List.of());
         } else if (!table.hasHeader()) {
             List<String> blanks =
                     Collections.nCopies(declared == null ? rows.get(0).cells().size() : declared.size(), "");
             List<String> names = declared == null ? HeaderNames.of(blanks) : declared.names();
-            return new Header(names, names, 0, table.firstLine(), notes);
+            return new Header(names, names, 0, table.firstLine(), notes, upToTotals(0));
         }
         int index = table.linesAbove() != null ? 0 : headerIndex();
         HeadRow header = rows.get(index);
@@ -74,13 +75,22 @@ final class HeaderSearch {
                     + lines(rows.get(index + 1).line(), rows.get(lastSkipped).line())
                     + ", as skipRowsAfterHeader(...) says.");
         }
-        List<String> written = header.cells().stream().map(String::strip).toList();
+        List<String> written = header.cells().stream().map(Padding::strip).toList();
         return new Header(
                 HeaderNames.of(written),
                 written,
                 header.line(),
                 rows.get(lastSkipped).line() + 1,
-                notes);
+                notes,
+                upToTotals(lastSkipped + 1));
+    }
+
+    private List<HeadRow> upToTotals(int first) {
+        int end = rows.size();
+        while (end > first && TotalLabel.columnIn(rows.get(end - 1)) < 0) {
+            end--;
+        }
+        return List.copyOf(rows.subList(first, end));
     }
 
     private int headerIndex() {
@@ -125,7 +135,17 @@ final class HeaderSearch {
         boolean groupNames =
                 above.filled() > 1 && above.cells().size() == header.cells().size() && above.reach() > 2;
         boolean wordy = above.cell(0).contains(" ") || index > 1;
-        return (!groupNames && !wordsAboveValues(index).isEmpty()) || (loneCells && (width > 2 || wordy));
+        return (!groupNames && !wordsAboveValues(index).isEmpty())
+                || (loneCells && (width > 2 || wordy) && !mayNameOneColumn(index));
+    }
+
+    /** A title does not start in lower case, and a header is no phrase such as {@code High St, Leeds}. */
+    private boolean mayNameOneColumn(int index) {
+        HeadRow first = rows.get(0);
+        return index == 1
+                && first.cells().size() == 1
+                && (Character.isLowerCase(first.cells().get(0).charAt(0))
+                        || rows.get(1).cells().stream().anyMatch(cell -> cell.startsWith(" ")));
     }
 
     private void refuseOtherLayouts(int index) {
@@ -152,9 +172,16 @@ final class HeaderSearch {
                         header.cell(column).isEmpty() && !next.cell(column).isEmpty())
                 .count();
         int below = rows.size() - index - 2;
-        if (words.stream()
-                        .anyMatch(word -> UNIT.matcher(word).matches()
-                                || COLUMN_NAME.matcher(word).matches())
+        boolean onlyWords = words.size() == next.filled();
+        // Beside other text, a lone "L" is a size, and "EUR" above a number or two is a setting.
+        boolean units = words.stream()
+                .anyMatch(word -> UNIT.matcher(word).matches()
+                        && (onlyWords
+                                || words.size() > 1
+                                || !Character.isLetter(word.charAt(0))
+                                || (below >= 3 && word.length() > 1)));
+        if (units
+                || ((onlyWords || below >= 2) && words.stream().anyMatch(COLUMN_NAME.asMatchPredicate()))
                 || (below >= 2 && (Set.copyOf(words).size() >= 2 || (!words.isEmpty() && blankNames > 0)))
                 || (below >= 3 && blankNames >= 2 && next.cells().stream().noneMatch(HeaderSearch::isValue))) {
             throw refusal(
@@ -164,7 +191,7 @@ final class HeaderSearch {
                             + ") if it is the real header, or skipRowsAfterHeader(0) to load it as data");
         }
         refuseHeaderAfterGap(index);
-        if (below >= 3 && !allWords.isEmpty()) {
+        if (allWords.stream().anyMatch(word -> below >= 3 || UNIT.matcher(word).matches())) {
             notes.add(new Origin(file, next.line()) + ", " + next.shown()
                     + ", was read as data, though it has words where the next rows have"
                     + " values. If it is a second header, say skipRowsAfterHeader(1).");

@@ -34,6 +34,7 @@ final class Pass<T> implements AutoCloseable {
             int blankRows,
             List<Long> headerLines,
             @Nullable LastRow lastRow,
+            @Nullable BadRow firstBadRow,
             @Nullable Cells cells) {}
 
     /** The last good row of some cells, with the names of its columns and the number of bad rows after it. */
@@ -55,6 +56,7 @@ final class Pass<T> implements AutoCloseable {
     private long firstRepeatLine;
     private long footerLine;
     private @Nullable LastRow lastRow;
+    private @Nullable BadRow firstBadRow;
 
     Pass(Input input, CellFile file, ReadOptions options, RunContext context, Function<Cells, T> work) {
         this.input = input;
@@ -93,6 +95,12 @@ final class Pass<T> implements AutoCloseable {
     @Nullable
     LastRow lastRow() {
         return lastRow;
+    }
+
+    /** Returns the first row so far that could not be split. */
+    @Nullable
+    BadRow firstBadRow() {
+        return firstBadRow;
     }
 
     /** Returns what was passed over, once the pass has ended. */
@@ -178,6 +186,7 @@ final class Pass<T> implements AutoCloseable {
                 cells.blankRows(),
                 headerLines,
                 header == null || cells.size() == 0 ? null : lastRowOf(cells),
+                cells.badRows().isEmpty() ? null : cells.badRows().get(0),
                 footerRows > 0 ? cells : null);
     }
 
@@ -192,6 +201,7 @@ final class Pass<T> implements AutoCloseable {
     }
 
     private T release(Piece<T> piece) {
+        firstBadRow = firstBadRow == null ? piece.firstBadRow() : firstBadRow;
         if (piece.lastRow() != null) {
             lastRow = piece.lastRow();
         } else if (lastRow != null) {
