@@ -10,25 +10,30 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
+import dev.millrace.Record;
 import dev.millrace.RecordIterator;
 import dev.millrace.RunReport;
+import dev.millrace.Source;
 import dev.millrace.Transforms;
 import dev.millrace.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A full disk, an odd locale, a reader that walks away, and a file that is rewritten under it. */
+/** A full disk, a huge value, an odd locale, a reader that walks away, and a file that is rewritten under it. */
 class HardConditionsTest {
     private static final String MANY_ROWS = IntStream.range(0, 300_000)
             .mapToObj(row -> row + ",name " + row)
@@ -55,6 +60,41 @@ class HardConditionsTest {
         assertThat(output).hasContent("old");
         assertThat(folder.resolve("out").toFile().list()).containsExactly("out.csv");
         assertThat(temporary).isEmptyDirectory();
+    }
+
+    @Test
+    void aFieldOf50MegabytesIsWrittenInASmallHeap() throws IOException, InterruptedException {
+        Path input = write(folder, "in.csv", "a,b\n1,\"" + "line, é€\n".repeat(4_200_000) + "\"\n2,y\n");
+        List<String> command = ChildJvm.command(Converter.class);
+        command.add(input.toString());
+
+        assertThat(ChildJvm.output(command)).containsExactly("csv 2", "jsonl 2", "xml 2");
+        assertThat(Files.mismatch(input, folder.resolve("out.csv"))).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "json", "xml"})
+    void longValuesAndWideRowsAreWrittenWhole(String extension) {
+        Map<String, Object> row = new LinkedHashMap<>(Map.of("text", " é\"🙂<\n".repeat(30_000)));
+        LongStream.range(1, 5_000).forEach(column -> row.put("a column with the number " + column, column));
+        Path file = folder.resolve("out." + extension);
+
+        Pipeline.from(Source.of(List.of(row, row))).load(Sinks.path(file));
+
+        assertThat(Pipeline.from(Sources.path(file)).toList())
+                .map(Record::toMap)
+                .containsExactly(row, row);
+    }
+
+    @Test
+    void aFormulaCannotHideInALongValue() throws IOException {
+        Path file = folder.resolve("out.csv");
+        for (String start : List.of(" ", "\u2003", "-1")) {
+            Pipeline.from(Source.of(List.of(Map.of("a", start.repeat(70_000) + "+A1"))))
+                    .load(Sinks.path(file));
+
+            assertThat(Files.readString(file)).startsWith("a\n\"'");
+        }
     }
 
     @Test
@@ -139,6 +179,20 @@ class HardConditionsTest {
                 } catch (EtlException e) {
                     System.out.println(e.getMessage());
                 }
+            }
+        }
+    }
+
+    /** Writes a file in each text format, and prints the counts of rows. */
+    static final class Converter {
+        private Converter() {}
+
+        public static void main(String[] arguments) {
+            Path input = Path.of(arguments[0]);
+            for (String extension : List.of("csv", "jsonl", "xml")) {
+                RunReport report =
+                        Pipeline.from(Sources.path(input)).load(Sinks.path(input.resolveSibling("out." + extension)));
+                System.out.println(extension + " " + report.rowsWritten());
             }
         }
     }

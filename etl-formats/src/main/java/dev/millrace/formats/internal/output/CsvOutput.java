@@ -112,7 +112,11 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
                 appendText(PlainText.of(Objects.requireNonNull(vector.get(row))));
             } else if ((type == Type.TEXT || type == Type.JSON)
                     && !isPlain(vector.bytes(), vector.start(row), vector.end(row))) {
-                appendText(vector.getString(row));
+                if (vector.end(row) - vector.start(row) > TextBuffer.SLICE_BYTES) {
+                    appendLongText(vector, row);
+                } else {
+                    appendText(vector.getString(row));
+                }
             } else {
                 text.appendValue(vector, row);
             }
@@ -133,6 +137,17 @@ public record CsvOutput(char delimiter, boolean header, boolean byteOrderMark, b
                 }
             }
             return false;
+        }
+
+        private void appendLongText(Vector vector, int row) {
+            text.appendAscii('"');
+            String start = new String(vector.bytes(), vector.start(row), TextBuffer.SLICE_BYTES, UTF_8);
+            // The rest is not looked at, so it counts as the worst that it could be.
+            if (escapesFormulas && Formulas.isFormula(start.replace("\uFFFD", "") + "=A1")) {
+                text.appendAscii('\'');
+                escaped++;
+            }
+            text.appendEscaped(vector, row, CsvOutput::quote).appendAscii('"');
         }
 
         private void appendText(String value) {

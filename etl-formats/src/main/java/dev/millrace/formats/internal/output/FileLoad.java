@@ -7,6 +7,7 @@ import dev.millrace.spi.BatchWriter;
 import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -45,7 +46,7 @@ final class FileLoad implements BatchWriter {
             }
             OutputStream out = file == null ? OutputStream.nullOutputStream() : file.stream();
             encoder = new StreamEncoder(format, target.isGzip(), schema, out, context);
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw failure(e);
         }
     }
@@ -54,7 +55,7 @@ final class FileLoad implements BatchWriter {
     public void write(Batch batch) {
         try {
             rows += Objects.requireNonNull(encoder).write(batch);
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw failure(e);
         }
     }
@@ -71,7 +72,7 @@ final class FileLoad implements BatchWriter {
                         + " with. If an empty file is right, say allowEmpty() on the sink.");
             }
             staged.seal();
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             throw failure(e);
         }
     }
@@ -96,12 +97,13 @@ final class FileLoad implements BatchWriter {
         }
     }
 
-    private EtlException failure(IOException e) {
+    private EtlException failure(Exception thrown) {
+        Throwable e = thrown instanceof UncheckedIOException ? Objects.requireNonNull(thrown.getCause()) : thrown;
         context.checkInterrupt();
         return new EtlException(target + " cannot be written: " + reason(e) + ".", e);
     }
 
-    private static String reason(IOException e) {
+    private static String reason(Throwable e) {
         if (e instanceof AccessDeniedException) {
             return "permission denied, or another program has it open";
         }

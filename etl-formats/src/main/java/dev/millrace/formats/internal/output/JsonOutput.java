@@ -68,7 +68,9 @@ public enum JsonOutput implements OutputFormat {
             } else if (isBare(vector, row)) {
                 text.appendValue(vector, row);
             } else if (vector.type() == Type.TEXT && needsEscapes(vector, row)) {
-                text.append(JsonWriter.write(vector.getString(row)));
+                text.appendAscii('"')
+                        .appendEscaped(vector, row, JsonWriter::write)
+                        .appendAscii('"');
             } else {
                 text.appendAscii('"').appendValue(vector, row).appendAscii('"');
             }

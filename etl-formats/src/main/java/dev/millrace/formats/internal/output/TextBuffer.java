@@ -8,15 +8,19 @@ import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.time.LocalDate;
-import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
-/** A growing run of UTF-8, to which the common values are added without making an object. */
+/** UTF-8 on its way to a stream, to which the common values are added without making an object. A failure of the stream is an {@link UncheckedIOException}. */
 final class TextBuffer {
+    /** A longer value is never copied whole, as it may take much of the heap. */
+    static final int SLICE_BYTES = 1 << 16;
+
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int LONG_DIGITS = 19;
     private static final long EIGHT_DIGITS = 100_000_000;
@@ -25,15 +29,20 @@ final class TextBuffer {
     private static final long FIRST_FOUR_DIGIT_DAY = LocalDate.of(0, 1, 1).toEpochDay();
     private static final long LAST_FOUR_DIGIT_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
-    private byte[] bytes = new byte[1 << 12];
+    private final OutputStream out;
+    private final byte[] bytes = new byte[SLICE_BYTES];
     private int size;
 
-    int size() {
-        return size;
+    TextBuffer(OutputStream out) {
+        this.out = out;
     }
 
-    void drainTo(OutputStream out) throws IOException {
-        out.write(bytes, 0, size);
+    void drain() {
+        try {
+            out.write(bytes, 0, size);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         size = 0;
     }
 
@@ -52,9 +61,34 @@ final class TextBuffer {
     }
 
     TextBuffer append(byte[] source, int start, int end) {
-        makeRoom(end - start);
-        System.arraycopy(source, start, bytes, size, end - start);
-        size += end - start;
+        int at = start;
+        while (end - at > SLICE_BYTES - size) {
+            int room = SLICE_BYTES - size;
+            System.arraycopy(source, at, bytes, size, room);
+            size += room;
+            at += room;
+            drain();
+        }
+        System.arraycopy(source, at, bytes, size, end - at);
+        size += end - at;
+        return this;
+    }
+
+    /** Adds a text value as {@code quoting} spells it, a slice at a time, and without the two quotes that it puts around. */
+    TextBuffer appendEscaped(Vector vector, int row, UnaryOperator<String> quoting) {
+        byte[] source = vector.bytes();
+        int end = vector.end(row);
+        int at = vector.start(row);
+        while (at < end) {
+            int stop = at + Math.min(end - at, SLICE_BYTES);
+            while (stop < end && (source[stop] & 0xC0) == 0x80) {
+                stop++;
+            }
+            byte[] quoted =
+                    quoting.apply(new String(source, at, stop - at, UTF_8)).getBytes(UTF_8);
+            append(quoted, 1, quoted.length - 1);
+            at = stop;
+        }
         return this;
     }
 
@@ -151,8 +185,8 @@ final class TextBuffer {
     }
 
     private void makeRoom(int more) {
-        if (more > bytes.length - size) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
+        if (more > SLICE_BYTES - size) {
+            drain();
         }
     }
 }

@@ -2,19 +2,15 @@ package dev.millrace.formats.internal.output;
 
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Vector;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
 /** Writes a text format row by row, through one buffer of UTF-8. */
 abstract class TextEncoder implements OutputFormat.Encoder {
-    private static final int FLUSH_BYTES = 1 << 16;
-
-    final TextBuffer text = new TextBuffer();
-    private final OutputStream out;
+    final TextBuffer text;
 
     TextEncoder(OutputStream out) {
-        this.out = out;
+        this.text = new TextBuffer(out);
     }
 
     abstract void appendRow(Vector[] columns, int row);
@@ -22,21 +18,18 @@ abstract class TextEncoder implements OutputFormat.Encoder {
     void appendEnd() {}
 
     @Override
-    public int write(Batch batch) throws IOException {
+    public int write(Batch batch) {
         Vector[] columns = new Vector[batch.width()];
         Arrays.setAll(columns, batch::column);
         for (int row = 0; row < batch.size(); row++) {
             appendRow(columns, row);
-            if (text.size() >= FLUSH_BYTES) {
-                text.drainTo(out);
-            }
         }
         return batch.size();
     }
 
     @Override
-    public void finish() throws IOException {
+    public void finish() {
         appendEnd();
-        text.drainTo(out);
+        text.drain();
     }
 }

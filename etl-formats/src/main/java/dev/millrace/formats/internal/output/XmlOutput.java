@@ -10,7 +10,6 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HexFormat;
 
@@ -50,7 +49,7 @@ public record XmlOutput(String rootName, String rowName) implements OutputFormat
 
         /** Rejects have nowhere else to go, so there a forbidden character is spelt out. */
         @Override
-        public int write(Batch batch) throws IOException {
+        public int write(Batch batch) {
             boolean holdsRejects = context.purpose() == RunContext.Purpose.REJECTS
                     || context.purpose() == RunContext.Purpose.REJECTS_AFTER_FAILURE;
             return super.write(holdsRejects ? batch : withoutForbidden(batch));
