@@ -19,4 +19,7 @@ public record BadRow(
         @Nullable String column,
         String reason,
         String row,
-        @Nullable Throwable cause) implements Serializable {}
+        @Nullable Throwable cause) implements Serializable {
+    /** The most bytes of a value, or of a row that cannot be split, that the rejects show. */
+    public static final int LONGEST_SHOWN = 1 << 20;
+}

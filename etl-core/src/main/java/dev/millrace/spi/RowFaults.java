@@ -1,7 +1,11 @@
 package dev.millrace.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.Schema;
+import dev.millrace.Type;
 import dev.millrace.internal.value.JsonWriter;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -68,9 +72,20 @@ public final class RowFaults {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         for (int column = 0; column < schema.size(); column++) {
             if (batch.has(column)) {
-                values.put(schema.column(column).name(), batch.column(column).get(row));
+                values.put(schema.column(column).name(), shown(batch.column(column), row));
             }
         }
         return JsonWriter.write(values);
+    }
+
+    /** Returns a value, or the start of one too long to copy in a small heap. */
+    private static @Nullable Object shown(Vector vector, int row) {
+        Type type = vector.type();
+        boolean hasBytes = type == Type.TEXT || type == Type.JSON || type == Type.BYTES;
+        if (!hasBytes || vector.isNull(row) || vector.end(row) - vector.start(row) <= BadRow.LONGEST_SHOWN) {
+            return vector.get(row);
+        }
+        byte[] start = Arrays.copyOfRange(vector.bytes(), vector.start(row), vector.start(row) + BadRow.LONGEST_SHOWN);
+        return type == Type.BYTES ? start : new String(start, UTF_8);
     }
 }

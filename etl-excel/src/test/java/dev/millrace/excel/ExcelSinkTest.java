@@ -60,6 +60,9 @@ class ExcelSinkTest {
                 Source.of(List.of(Map.of("text", "x".repeat(32_767)), Map.of("text", "x".repeat(32_768)))));
         assertThatThrownBy(() -> texts.load(Sinks.path(folder.resolve("out.xlsx"))))
                 .hasMessageContainingAll("line 2", "32768 characters");
+        assertThatThrownBy(() -> Pipeline.from(Source.of(List.of(Map.of("text", "x".repeat(2 << 20)))))
+                        .load(Sinks.path(folder.resolve("out.xlsx"))))
+                .hasMessageContainingAll("line 1", "over a million bytes");
     }
 
     @Test

@@ -63,12 +63,12 @@ class HardConditionsTest {
     }
 
     @Test
-    void aFieldOf50MegabytesIsWrittenInASmallHeap() throws IOException, InterruptedException {
+    void aFieldOf50MegabytesIsWrittenOrRejectedInASmallHeap() throws IOException, InterruptedException {
         Path input = write(folder, "in.csv", "a,b\n1,\"" + "line, é€\n".repeat(4_200_000) + "\"\n2,y\n");
         List<String> command = ChildJvm.command(Converter.class);
         command.add(input.toString());
 
-        assertThat(ChildJvm.output(command)).containsExactly("csv 2", "jsonl 2", "xml 2");
+        assertThat(ChildJvm.output(command)).containsExactly("csv 2", "jsonl 2", "xml 2", "rejected 1");
         assertThat(Files.mismatch(input, folder.resolve("out.csv"))).isEqualTo(-1);
     }
 
@@ -194,6 +194,11 @@ class HardConditionsTest {
                         Pipeline.from(Sources.path(input)).load(Sinks.path(input.resolveSibling("out." + extension)));
                 System.out.println(extension + " " + report.rowsWritten());
             }
+            RunReport report = Pipeline.from(Sources.path(input))
+                    .transform(Transforms.check("second", row -> row.getLong("a") == 2))
+                    .rejects(Sinks.path(input.resolveSibling("rejects.csv")), 1)
+                    .load(schema -> row -> {});
+            System.out.println("rejected " + report.rowsRejected());
         }
     }
 

@@ -41,6 +41,7 @@ class TableLayoutTest {
 
     @Test
     void titlesAreFoundAboveTextAndYears() {
+        assertThat(table(csv("our staff\nfirst;last\nAl;Lee\n"))).containsExactly("first|last", "Al|Lee");
         assertThat(table(csv("Staff list\nfirst,last\nAl,Lee\n"))).containsExactly("first|last", "Al|Lee");
         assertThat(table(csv("Output\nland,2020,2021\nPeru,5,6\n"))).containsExactly("land|2020|2021", "Peru|5|6");
     }
@@ -196,6 +197,11 @@ class TableLayoutTest {
         assertFails(csv(text), "line 5", "skipFooter(0)", "filter(...)");
         assertFails(csv(text + row), "line 5", "skipFooter(0)");
         assertThat(table(csv(text).skipFooter(0))).hasSize(8);
+    }
+
+    @Test
+    void theSubtotalOfTwoRowsShowsByItsEmptyCells() {
+        assertFails(csv("area,shop,n\nN,x,1\nN,y,2\nN Total,,3\nS,z,3\n"), "line 4", "skipFooter(0)");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.millrace.parquet;
 import static dev.millrace.formats.testing.Reading.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.Column;
 import dev.millrace.Pipeline;
@@ -50,6 +51,16 @@ class ParquetTest {
     @BeforeEach
     void nameFile() {
         file = folder.resolve("data.parquet");
+    }
+
+    @Test
+    void aRowTooLargeForTheHeapIsRefused() {
+        long heap = Runtime.getRuntime().maxMemory();
+        assumeTrue(heap <= 1 << 30, "The heap is too large to fill");
+        Pipeline huge = Pipeline.from(Source.of(List.of(Map.of("text", "x".repeat((int) (heap / 19))))));
+
+        assertThatThrownBy(() -> huge.load(Sinks.path(file))).hasMessageContainingAll("line 1", "-Xmx");
+        assertThat(file).doesNotExist();
     }
 
     @Test

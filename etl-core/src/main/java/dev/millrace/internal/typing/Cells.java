@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Cells(
         int size, List<String> names, List<CellColumn> columns, Origins origins, List<BadRow> badRows, int blankRows) {
     /** The most bytes of a cell, or of a row that cannot be split, that the rejects show. */
-    public static final int LONGEST_SHOWN = 1 << 20;
+    public static final int LONGEST_SHOWN = BadRow.LONGEST_SHOWN;
 
     /** Returns the rows, good and bad, that start on the lines that pass a test. */
     public Cells onLines(LongPredicate wanted) {

@@ -8,6 +8,7 @@ import dev.millrace.formats.internal.output.OutputFormat;
 import dev.millrace.formats.internal.xml.XmlEscapes;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.BadRow;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.RunContext;
@@ -31,6 +32,8 @@ final class SheetEncoder implements OutputFormat.Encoder {
     private static final int MAX_ROWS = 1_048_576;
     private static final int MAX_COLUMNS = 16_384;
     private static final int MAX_CHARACTERS = 32_767;
+    private static final String TOO_LONG =
+            ", but an Excel cell holds " + MAX_CHARACTERS + " characters. Shorten it, or write another format";
     private static final int MAX_DIGITS = 15;
     private static final int MAX_EXPONENT = 290;
     private static final int MAX_SHOWN_PLACES = 30;
@@ -179,7 +182,9 @@ final class SheetEncoder implements OutputFormat.Encoder {
         for (int column = 0; column < schema.size(); column++) {
             Vector vector = batch.column(column);
             for (int row = 0; row < batch.size(); row++) {
-                if (!vector.isNull(row) && (vector.rowBytes(row) > MAX_CHARACTERS / 2)) {
+                if (!vector.isNull(row) && vector.rowBytes(row) > BadRow.LONGEST_SHOWN) {
+                    faults.add(row, schema.column(column).name(), "the value has over a million bytes" + TOO_LONG);
+                } else if (!vector.isNull(row) && (vector.rowBytes(row) > MAX_CHARACTERS / 2)) {
                     String text = vector.type() == Type.JSON
                             ? vector.getString(row)
                             : PlainText.of(Objects.requireNonNull(vector.get(row)));
@@ -187,8 +192,7 @@ final class SheetEncoder implements OutputFormat.Encoder {
                         faults.add(
                                 row,
                                 schema.column(column).name(),
-                                Messages.quote(text) + " has " + text.length() + " characters, but an Excel cell holds "
-                                        + MAX_CHARACTERS + ". Shorten it, or write another format");
+                                Messages.quote(text) + " has " + text.length() + " characters" + TOO_LONG);
                     }
                 }
             }

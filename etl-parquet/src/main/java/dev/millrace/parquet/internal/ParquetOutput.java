@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes {@code .parquet} files, compressed with Snappy. */
 public final class ParquetOutput implements OutputPlugin {
+    /** The library holds a value many times over: in its dictionary, statistics and pages. */
+    private static final long LONGEST_ROW = Runtime.getRuntime().maxMemory() / 20;
+
     public ParquetOutput() {
         ClassPath.makeReadable();
     }
@@ -56,6 +59,13 @@ public final class ParquetOutput implements OutputPlugin {
 
         @Override
         public int write(Batch batch) throws IOException {
+            for (int row = 0; row < batch.size(); row++) {
+                if (batch.rowBytes(row) > LONGEST_ROW) {
+                    throw new EtlException(
+                            batch.origins().get(row) + ": the row takes more than " + (LONGEST_ROW >> 20)
+                                    + " MiB, which is the limit for Parquet in this heap. Raise -Xmx, or write another format.");
+                }
+            }
             Batch fitting = units.observe(batch).reject(context, schema, batch, batch);
             if (spool != null) {
                 spool.write(fitting);

@@ -152,7 +152,7 @@ final class Footer {
     private boolean addsUp(Above above) {
         boolean sure = switch (wording) {
             case PLAIN, WORD -> true;
-            case PHRASE -> numberColumns.length > 1;
+            case PHRASE -> numberColumns.length > 1 || last.filled() < last.reach();
             case NONE -> false;
         };
         return numberColumns.length > 0

@@ -139,12 +139,12 @@ final class HeaderSearch {
                 || (loneCells && (width > 2 || wordy) && !mayNameOneColumn(index));
     }
 
-    /** A title does not start in lower case, and a header is no phrase such as {@code High St, Leeds}. */
+    /** A title is not one word in lower case, and a header is no phrase such as {@code High St, Leeds}. */
     private boolean mayNameOneColumn(int index) {
         HeadRow first = rows.get(0);
         return index == 1
                 && first.cells().size() == 1
-                && (Character.isLowerCase(first.cells().get(0).charAt(0))
+                && (first.cell(0).matches("[\\p{Ll}\\d_]+")
                         || rows.get(1).cells().stream().anyMatch(cell -> cell.startsWith(" ")));
     }
 
