@@ -9,6 +9,8 @@ import dev.millrace.formats.internal.read.TextChunks;
 
 /** Finds where records end by going from quote to quote, so that text without quotes costs next to nothing. */
 final class CsvRecordEnds implements TextChunks.RecordEnds {
+    private static final int TAIL_BYTES = 4 << 10;
+
     private final Dialect dialect;
     /** Where the quote is that the last search found open at the end, or -1. */
     private int openQuote;
@@ -19,8 +21,29 @@ final class CsvRecordEnds implements TextChunks.RecordEnds {
 
     @Override
     public int last(byte[] bytes, int length) {
+        int outside = outsideNearEnd(bytes, length);
+        int last = lastFrom(outside, bytes, length);
+        return last > 0 || outside == 0 ? last : lastFrom(0, bytes, length);
+    }
+
+    /**
+     * Returns a position that is surely outside quotes, or 0. A lone quote that does not start a field either closes one
+     * or is plain text, so what came before it does not matter.
+     */
+    private int outsideNearEnd(byte[] bytes, int length) {
+        byte quote = dialect.quote();
+        int at = Bytes.indexOf(bytes, quote, Math.min(length, Math.max(1, length - TAIL_BYTES)), length);
+        for (; at + 1 < length; at = Bytes.indexOf(bytes, quote, at + 1, length)) {
+            if (bytes[at - 1] != quote && bytes[at + 1] != quote && !dialect.startsField(bytes, at)) {
+                return at + 1;
+            }
+        }
+        return 0;
+    }
+
+    private int lastFrom(int start, byte[] bytes, int length) {
         int last = 0;
-        int outside = 0;
+        int outside = start;
         openQuote = -1;
         while (true) {
             int opening = Bytes.indexOf(bytes, dialect.quote(), outside, length);

@@ -5,6 +5,7 @@ import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,17 +32,27 @@ public record HeadRow(long line, List<String> cells) implements Serializable {
 
     /** Returns the number of cells that most rows have; the larger where two are as common. */
     public static int commonestSize(List<HeadRow> rows) {
-        Map<Integer, Long> counts =
-                rows.stream().collect(Collectors.groupingBy(row -> row.cells.size(), Collectors.counting()));
-        return counts.entrySet().stream()
-                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .orElse(0);
+        Map<Integer, Integer> counts = new HashMap<>();
+        int commonest = 0;
+        int most = 0;
+        for (HeadRow row : rows) {
+            int size = row.cells.size();
+            int count = counts.merge(size, 1, Integer::sum);
+            if (count > most || (count == most && size > commonest)) {
+                commonest = size;
+                most = count;
+            }
+        }
+        return commonest;
     }
 
     /** Returns how many cells hold something. */
     public int filled() {
-        return (int) cells.stream().filter(cell -> !cell.isBlank()).count();
+        int filled = 0;
+        for (String cell : cells) {
+            filled += cell.isBlank() ? 0 : 1;
+        }
+        return filled;
     }
 
     /** Returns the number of cells up to the last that holds something. */

@@ -290,6 +290,9 @@ final class HeaderSearch {
 
     private boolean followsGap(int index) {
         HeadRow above = rows.get(index - 1);
+        if (rows.get(index).line() == above.line() + 1) {
+            return false;
+        }
         long breaks = above.cells().stream()
                 .mapToLong(cell -> Math.max(0, (cell + " ").lines().count() - 1))
                 .sum();
