@@ -23,10 +23,13 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
     /** Text, cells and vectors, for each byte of the chunk. */
     private static final int BYTES_HELD = 5;
 
+    private static final int MOST_DOUBLINGS = 12;
+
     private final TextChunk chunk;
     private final JsonSyntax syntax;
     private final CellsBuilder cells;
     private final JsonRows rows;
+    private final FlatRows flatRows;
     private final byte[] bytes;
     private int at;
     private long line;
@@ -36,6 +39,7 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
         this.syntax = syntax;
         cells = new CellsBuilder(chunk.file(), limits);
         rows = new JsonRows(chunk.file(), limits, cells);
+        flatRows = new FlatRows(chunk, cells, limits);
         bytes = chunk.bytes();
         line = chunk.firstLine();
     }
@@ -48,9 +52,17 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
     @Override
     public List<Cells> run() {
         chunk.checkEncoding();
+        int misses = 0;
         while (skipSpace()) {
+            int end = flatRows.read(at, line);
+            if (end != FlatRows.OTHER) {
+                at = end;
+                misses = 0;
+                continue;
+            }
             try (JsonParser parser = syntax.parser(bytes, at, chunk.length())) {
-                readRows(parser);
+                // Where rows keep not being flat, ever more go by before another try.
+                readRows(parser, 1 << Math.min(misses++, MOST_DOUBLINGS));
             } catch (StreamConstraintsException e) {
                 throw syntax.refusal(e, line);
             } catch (JsonParseException e) {
@@ -62,7 +74,8 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
         return cells.build();
     }
 
-    private void readRows(JsonParser parser) throws IOException {
+    private void readRows(JsonParser parser, int most) throws IOException {
+        int left = most;
         int base = at;
         long lineBefore = line - 1;
         do {
@@ -81,7 +94,7 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
             }
             at = end;
             line = lineBefore + location.getLineNr();
-        } while (skipSpace());
+        } while (--left > 0 && skipSpace());
     }
 
     private boolean endsRow(int end) {

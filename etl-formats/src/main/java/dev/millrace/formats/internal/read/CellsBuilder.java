@@ -133,10 +133,15 @@ public final class CellsBuilder {
         cutIfFull();
     }
 
-    /** Drops the cells of the current row and records it as bad, with a reason and a text as {@link BadRow} has them. */
-    public void rejectRow(@Nullable String column, String reason, String text) {
+    /** Drops the cells of the current row, so that it can be started again. */
+    public void dropRow() {
         inPiece.stream().filter(this::has).forEach(position -> columns.get(position).kinds[rows] = 0);
         used = rowStart;
+    }
+
+    /** Drops the cells of the current row and records it as bad, with a reason and a text as {@link BadRow} has them. */
+    public void rejectRow(@Nullable String column, String reason, String text) {
+        dropRow();
         badRows.add(new BadRow(new Origin(file, line), column, reason, text, null));
         badBytes += text.length();
         cutIfFull();
