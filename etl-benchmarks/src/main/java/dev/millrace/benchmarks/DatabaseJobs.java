@@ -109,17 +109,21 @@ final class DatabaseJobs {
                 new Ratio(load("Millrace", "load", file, table), new Contender("JDBC and jOOQ", bare, table), 2.0));
     }
 
-    /** The rows are the same each time, so the differences are the cost of the files. */
+    /** Ten times the files may take at most ten times as long. The same rows in one file show what the files cost. */
     Job manyFiles() throws IOException {
-        int files = (int) workspace.scaled(1_000) * 10;
+        int files = (int) workspace.scaled(1_000);
+        Ratio few = folderAgainstOneFile(files);
+        Ratio many = folderAgainstOneFile(10 * files);
+        return Job.of("small files into SQLite", new Ratio(many.ours(), few.ours(), 10.0), few, many);
+    }
+
+    private Ratio folderAgainstOneFile(int files) throws IOException {
         long rows = files * 100L;
         TableResult table = sqliteTable();
-        Contender many = load(Inputs.count(files) + " files", "load", inputs.ratingsFolder(rows, files), table);
-        Contender fewer =
-                load(Inputs.count(files / 10) + " files", "load", inputs.ratingsFolder(rows, files / 10), table);
-        Contender one = load("1 file", "load", inputs.ratings(rows), table);
-        return Job.of(
-                Inputs.count(rows) + " ratings into SQLite", new Ratio(many, one, null), new Ratio(fewer, one, null));
+        return new Ratio(
+                load(Inputs.count(files) + " files of 100 rows", "load", inputs.ratingsFolder(rows, files), table),
+                load("one file of " + Inputs.count(rows) + " rows", "load", inputs.ratings(rows), table),
+                null);
     }
 
     private static Contender load(String name, String job, Path input, TableResult table) {
