@@ -130,16 +130,7 @@ public sealed class Pipeline implements Source permits CachedPipeline {
     /** As {@link #stream()}, with each row as a Java record; see {@link #toList(Class)}. */
     public <T> Stream<T> stream(Class<T> type) {
         JavaRecordMapper<T> mapper = new JavaRecordMapper<>(type);
-        RecordIterator records =
-                transform(BuiltInTransform.of(new ShapeAs(type))).records();
-        return records.stream().map(record -> {
-            try {
-                return mapper.map(record);
-            } catch (RuntimeException e) {
-                records.close();
-                throw e;
-            }
-        });
+        return transform(BuiltInTransform.of(new ShapeAs(type))).engine().stream(mapper);
     }
 
     /** Returns all rows, which must fit in the heap. */
@@ -151,7 +142,7 @@ public sealed class Pipeline implements Source permits CachedPipeline {
 
     /**
      * Returns all rows as Java records. A component {@code yearOfManufacture} takes the column of that name, or else
-     * {@code year_of_manufacture}. Values convert as {@link Transforms#cast} does, also to enums and UUIDs.
+     * {@code year_of_manufacture}. Values convert as {@link Transforms#cast} does, also to enums and UUIDs. A row that does not convert, or that the constructor refuses, is a bad row.
      */
     public <T> List<T> toList(Class<T> type) {
         try (Stream<T> items = stream(type)) {

@@ -8,6 +8,7 @@ import dev.millrace.internal.steps.Coalesce;
 import dev.millrace.internal.steps.Derive;
 import dev.millrace.internal.steps.Drop;
 import dev.millrace.internal.steps.DropSparseColumns;
+import dev.millrace.internal.steps.EnsureColumn;
 import dev.millrace.internal.steps.Explode;
 import dev.millrace.internal.steps.FillNull;
 import dev.millrace.internal.steps.Filter;
@@ -132,7 +133,7 @@ public final class Transforms {
         return BuiltInTransform.of(new RenameAll("snakeCaseNames", RenameAll::snakeCase));
     }
 
-    /** Computes a column, which replaces one of that name or goes last. The result converts as {@link #cast} does. */
+    /** Computes a column, which replaces one of that name or goes last. The result converts as {@link #cast} does, except that a string is not parsed as JSON. */
     public static Transform derive(String column, Type type, RowFunction value) {
         return BuiltInTransform.of(new Derive(Column.of(column, type), value));
     }
@@ -143,6 +144,14 @@ public final class Transforms {
      */
     public static Transform cast(String column, Type type) {
         return BuiltInTransform.of(new Cast(column, type));
+    }
+
+    /**
+     * As {@link #cast}, but adds a column of nulls if there is none of this name: for a key of JSON or XML that some
+     * inputs lack altogether.
+     */
+    public static Transform ensureColumn(String column, Type type) {
+        return BuiltInTransform.of(new EnsureColumn(column, type));
     }
 
     /** Rounds half away from zero, on the decimal value. Negative places round to tens, hundreds and so on. */

@@ -1,6 +1,7 @@
 package dev.millrace;
 
 import static dev.millrace.Transforms.*;
+import static dev.millrace.Transforms.ensureColumn;
 import static dev.millrace.testing.Tables.*;
 import static dev.millrace.testing.Tables.assertThat;
 
@@ -146,5 +147,14 @@ class ColumnStepsTest {
     void addOriginGivesFileAndLine() {
         assertThat(cars.transform(select("model"), addOrigin("file", "line")))
                 .hasRows(row("ritz", "Source.of", 1), row("sx4", "Source.of", 2));
+    }
+
+    @Test
+    void ensureColumnCastsOrAddsNulls() {
+        assertThat(table("n", row("7")).transform(ensureColumn("N", Type.INTEGER), ensureColumn("day", Type.DATE)))
+                .hasColumns("n", "day")
+                .hasTypes(Type.INTEGER, Type.DATE)
+                .hasRows(row(7, null));
+        assertThat(table("n", row("7")).transform(drop("day"))).failsWith("no column", "ensureColumn");
     }
 }

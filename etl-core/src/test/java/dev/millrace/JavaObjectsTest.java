@@ -5,6 +5,7 @@ import static dev.millrace.testing.Tables.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.testing.ListSink;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -98,5 +99,36 @@ class JavaObjectsTest {
         assertThatThrownBy(() -> record.getLong("text"))
                 .isInstanceOf(EtlException.class)
                 .hasMessageContainingAll("line 1", "\"text\"");
+    }
+
+    record Even(int number) {
+        Even {
+            if (number % 2 != 0) {
+                throw new IllegalArgumentException("odd");
+            }
+        }
+    }
+
+    @Test
+    void aRowThatMakesNoJavaRecordIsABadRow() {
+        Pipeline numbers = table("number", row("2"), row("3"), row("x"), row("4"));
+        ListSink bad = new ListSink();
+
+        assertThat(numbers.rejects(bad, 2).toList(Even.class)).containsExactly(new Even(2), new Even(4));
+        assertThat(bad.committed)
+                .map(r -> r.get("line") + " " + r.get("column"))
+                .containsExactly("2 null", "3 number");
+
+        List<EtlException> failures = new ArrayList<>();
+        RunListener listener = new RunListener() {
+            @Override
+            public void failed(EtlException error) {
+                failures.add(error);
+            }
+        };
+        assertThatThrownBy(() -> numbers.listener(listener).toList(Even.class))
+                .hasMessageContainingAll("line 2", "odd")
+                .hasCauseInstanceOf(IllegalArgumentException.class)
+                .isIn(failures);
     }
 }

@@ -1,11 +1,18 @@
 package dev.millrace;
 
 import static dev.millrace.Transforms.*;
+import static dev.millrace.Transforms.cast;
+import static dev.millrace.Transforms.limit;
+import static dev.millrace.Transforms.rename;
 import static dev.millrace.testing.Tables.row;
 import static dev.millrace.testing.Tables.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchSink;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.FileLedger;
 import dev.millrace.testing.ListSink;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -18,6 +25,7 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -210,5 +218,85 @@ class RunTest {
                 drop(id)
                   - id
                 """);
+    }
+
+    @Test
+    void aListenerMayThrowACheckedExceptionAsKotlinDoes() {
+        RunListener careless = new RunListener() {
+            @Override
+            public void ended(RunReport report) {
+                RunTest.<RuntimeException>throwAs(new IOException());
+            }
+        };
+
+        assertThat(numbers.listener(careless).load(sink).rowsWritten()).isEqualTo(10_000);
+    }
+
+    @SuppressWarnings("unchecked") // The point is to get past the compiler.
+    private static <E extends Exception> void throwAs(Exception error) throws E {
+        throw (E) error;
+    }
+
+    @Test
+    void pipelinesThatShareARejectsSinkWriteItOnce() {
+        ListSink bad = new ListSink();
+        Pipeline faulty = table("n", row("1"), row("x")).transform(cast("n", Type.INTEGER));
+
+        Pipeline.from(faulty.rejects(bad, 1), faulty.rejects(bad, 5)).load(sink);
+
+        assertThat(bad.calls).containsExactly("open", "commit");
+        assertThat(bad.committed).hasSize(2);
+    }
+
+    @Test
+    void anInterruptWhileTheRejectsAreWrittenDoesNotLoseThem() {
+        ListSink bad = new ListSink();
+        Sink interruptedOnce = schema -> {
+            if (bad.calls.isEmpty()) {
+                bad.calls.add("interrupted");
+                Thread.currentThread().interrupt();
+                throw new EtlException("The write was interrupted.");
+            }
+            return bad.open(schema);
+        };
+        Pipeline faulty = table("n", row("1"), row("x")).transform(cast("n", Type.INTEGER));
+
+        assertThatThrownBy(() -> faulty.rejects(interruptedOnce, 1).load(sink)).hasMessageContaining("interrupted");
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(bad.committed).hasSize(1);
+        assertThat(sink.committed).isEmpty();
+    }
+
+    @Test
+    void explainSaysOnlyOnceWhyAColumnIsText() {
+        assertThat(table("n", row("x")).transform(rename("n", "m")).explain())
+                .containsOnlyOnce("because of")
+                .contains("+ m TEXT");
+    }
+
+    @Test
+    void aLimitWouldLeaveNewFilesUnread() {
+        BatchSink onlyNewFiles = context -> new BatchWriter() {
+            @Override
+            public Optional<FileLedger> fileLedger() {
+                return Optional.of((name, size, sha256) -> true);
+            }
+
+            @Override
+            public void begin(Schema schema) {}
+
+            @Override
+            public void write(Batch batch) {}
+
+            @Override
+            public void commit() {}
+
+            @Override
+            public void abort() {}
+        };
+
+        assertThatThrownBy(() -> numbers.transform(limit(1)).load(onlyNewFiles))
+                .hasMessageContaining("onlyNewFiles() cannot follow limit(1)");
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.spi;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** What later steps and the sink need of each column of a schema. Immutable. */
 public final class Demand implements Serializable {
@@ -12,6 +13,8 @@ public final class Demand implements Serializable {
         NONE,
         /** Its values. */
         VALUE,
+        /** Its values and their spelling, for a reader that may or may not want text. As a key it compares by value. */
+        MAYBE_TEXT,
         /** Its values and, as it is bound for text, their {@linkplain Vector#spelling() spelling} where that differs. */
         SPELLING
     }
@@ -49,8 +52,13 @@ public final class Demand implements Serializable {
         return uses[column] != Use.NONE;
     }
 
-    /** Tells whether a column is bound for text. */
+    /** Tells whether a column's spelling must travel with it. */
     public boolean needsSpelling(int column) {
+        return uses[column] == Use.MAYBE_TEXT || isBoundForText(column);
+    }
+
+    /** Tells whether a column surely ends as text, so that keys which are spelt differently must stay apart. */
+    public boolean isBoundForText(int column) {
         return uses[column] == Use.SPELLING;
     }
 
@@ -65,6 +73,11 @@ public final class Demand implements Serializable {
 
     /** Returns this demand with at least the value of every column. */
     public Demand andAllValues() {
-        return of(uses.length, column -> needs(column) ? uses[column] : Use.VALUE);
+        return andAll(Use.VALUE);
+    }
+
+    /** Returns this demand with at least the given use of every column. */
+    public Demand andAll(Use use) {
+        return and(use, IntStream.range(0, uses.length).toArray());
     }
 }

@@ -44,7 +44,9 @@ public record TextFormat(
         /** Month, day, year. */
         MONTH_FIRST,
         /** Not shown: a date that reads both ways is ambiguous. */
-        UNKNOWN
+        UNKNOWN,
+        /** As unknown, because files of both orders were united. */
+        MIXED
     }
 
     /** Copies the marks. */
@@ -67,8 +69,18 @@ public record TextFormat(
         missing.retainAll(other.missingMarks);
         return new TextFormat(
                 mark,
-                dateOrder == other.dateOrder ? dateOrder : DateOrder.UNKNOWN,
+                orderWith(other.dateOrder),
                 Objects.equals(datePattern, other.datePattern) ? datePattern : null,
                 missing);
+    }
+
+    private DateOrder orderWith(DateOrder other) {
+        Set<DateOrder> orders = EnumSet.of(dateOrder, other);
+        if (orders.size() == 1) {
+            return other;
+        }
+        return orders.contains(DateOrder.UNKNOWN) && !orders.contains(DateOrder.MIXED)
+                ? DateOrder.UNKNOWN
+                : DateOrder.MIXED;
     }
 }

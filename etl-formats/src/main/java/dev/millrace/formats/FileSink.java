@@ -1,10 +1,14 @@
 package dev.millrace.formats;
 
+import dev.millrace.EtlException;
 import dev.millrace.formats.internal.output.FileTarget;
 import dev.millrace.formats.internal.output.OutputFormat;
 import dev.millrace.spi.BatchSink;
 import dev.millrace.spi.BatchWriter;
 import dev.millrace.spi.RunContext;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A sink that writes one file. Immutable. */
 public sealed class FileSink implements BatchSink permits CsvSink, XmlSink {
@@ -23,8 +27,19 @@ public sealed class FileSink implements BatchSink permits CsvSink, XmlSink {
 
     @Override
     public BatchWriter open(RunContext context) {
+        FileSink first = context.shared(Writers.class, () -> new Writers(new HashMap<>()))
+                .byFile()
+                .computeIfAbsent(target.path().toAbsolutePath().normalize(), file -> this);
+        if (!first.equals(this)) {
+            throw new EtlException(
+                    target + " is the file of two sinks in one run, and one would replace the other's"
+                            + " rows. Give each its own file or, for the rejects of several pipelines, give all the same sink.");
+        }
         return target.open(format, context);
     }
+
+    /** The sinks that a run has opened. */
+    private record Writers(Map<Path, FileSink> byFile) {}
 
     @Override
     public String toString() {

@@ -111,4 +111,14 @@ class FileSinkTest {
                 .isInstanceOf(EtlException.class)
                 .hasMessageContaining(dependency);
     }
+
+    @Test
+    void twoSinksOfOneRunCannotShareAFile() {
+        Path file = folder.resolve("out.csv");
+        Pipeline rows = Pipeline.from(Reads.csv("a,b\n1,2\n"));
+
+        assertThatThrownBy(() -> rows.rejects(Sinks.path(file), 1).load(Sinks.path(file)))
+                .hasMessageContaining("two sinks in one run");
+        assertThat(file).doesNotExist();
+    }
 }

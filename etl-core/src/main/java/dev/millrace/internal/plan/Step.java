@@ -22,6 +22,11 @@ public interface Step extends Serializable {
         return false;
     }
 
+    /** Tells whether it may leave input unread, which loading only new files would then take for loaded. */
+    default boolean stopsEarly() {
+        return false;
+    }
+
     /** Writes a step's name, such as {@code round(price, 2)}. */
     static String call(String method, List<?> arguments) {
         return Messages.oneLine(

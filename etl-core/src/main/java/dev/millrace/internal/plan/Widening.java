@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record Widening(Schema united, int[] places) implements Serializable {
 
+    /** A column that becomes text is asked for even if nobody reads it, since that decides how its keys compare. */
     public Demand demandOn(Schema own, Demand demand) {
         return Demand.of(
                 own.size(),
-                column -> demand.needs(places[column])
-                                && CommonType.needsSpelling(own.column(column), united.column(places[column]))
+                column -> CommonType.needsSpelling(own.column(column), united.column(places[column]))
                         ? Demand.Use.SPELLING
                         : demand.use(places[column]));
     }

@@ -3,6 +3,8 @@ package dev.millrace.internal.records;
 import dev.millrace.Origin;
 import dev.millrace.Schema;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchBuilder;
+import dev.millrace.spi.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** A view of one row of a batch. */
@@ -30,6 +32,18 @@ public final class BatchRecord extends AbstractRecord {
     @Override
     public @Nullable Object get(int index) {
         return batch.column(index).get(row);
+    }
+
+    @Override
+    public @Nullable String getString(String name) {
+        Vector values = batch.column(schema.indexOf(name));
+        Vector spelling = values.spelling();
+        return spelling == null || values.isNull(row) ? super.getString(name) : spelling.getString(row);
+    }
+
+    /** Adds the row as it is, with its spellings. */
+    void copyTo(BatchBuilder builder) {
+        builder.appendFrom(batch, row);
     }
 
     @Override

@@ -11,8 +11,11 @@ import dev.millrace.internal.typing.Conversions;
 import dev.millrace.internal.typing.JavaValues;
 import dev.millrace.internal.value.BadValueException;
 import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.BadRow;
+import dev.millrace.spi.RunContext;
 import dev.millrace.spi.TextFormat;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -70,8 +73,8 @@ public final class JavaRecordMapper<T> {
         return JavaValues.typeOfClass(components.get(component).getType()).equals(Optional.of(Type.TEXT));
     }
 
-    /** Maps a row whose columns are in the order of the components. */
-    public T map(Record record) {
+    /** Maps a row whose columns are in the order of the components, or rejects it. */
+    public Optional<T> map(Record record, RunContext context) {
         @Nullable Object[] arguments = new Object[components.size()];
         for (int index = 0; index < arguments.length; index++) {
             Column column = record.schema().column(index);
@@ -81,14 +84,19 @@ public final class JavaRecordMapper<T> {
                         components.get(index).getGenericType(),
                         column.inference().format());
             } catch (BadValueException e) {
-                throw e.at(record.origin(), column.name());
+                return rejected(record, column.name(), e, context);
             }
         }
         try {
-            return construct(arguments);
-        } catch (EtlException e) {
-            throw new EtlException(record.origin() + ": " + e.getMessage(), e.getCause());
+            return Optional.of(construct(arguments));
+        } catch (BadValueException e) {
+            return rejected(record, null, e, context);
         }
+    }
+
+    private Optional<T> rejected(Record record, @Nullable String column, BadValueException fault, RunContext context) {
+        context.reject(new BadRow(record.origin(), column, fault.reason(), record.toString(), fault.getCause()));
+        return Optional.empty();
     }
 
     private T fromObject(Map<?, ?> members, TextFormat format) {
@@ -102,6 +110,11 @@ public final class JavaRecordMapper<T> {
     private T construct(@Nullable Object[] arguments) {
         try {
             return constructor.newInstance(arguments);
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof Error fatal) {
+                throw fatal;
+            }
+            throw new BadValueException(type.getName() + " threw " + e.getCause(), e.getCause());
         } catch (ReflectiveOperationException e) {
             throw JavaValues.inaccessible(type, e);
         }

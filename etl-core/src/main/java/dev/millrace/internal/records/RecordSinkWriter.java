@@ -6,6 +6,7 @@ import dev.millrace.Sink;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchSink;
 import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.Demand;
 import dev.millrace.spi.RunContext;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,11 @@ public final class RecordSinkWriter implements BatchWriter {
             return batchSink.open(context);
         }
         return new RecordSinkWriter(context.purpose() == RunContext.Purpose.DRY_RUN ? schema -> record -> {} : sink);
+    }
+
+    @Override
+    public Demand demand(Schema columns) {
+        return Demand.all(columns.size(), Demand.Use.MAYBE_TEXT);
     }
 
     @Override

@@ -30,6 +30,7 @@ final class Binder {
     private final List<Bound> bound = new ArrayList<>();
     private int unfinishedSources;
     private boolean complete;
+    private boolean columnsComeFromKeys;
 
     Binder(Run run) {
         this(run, Engine.LOCAL);
@@ -113,6 +114,7 @@ final class Binder {
             }
             Rows rows = source instanceof BatchSource batches ? batches.open(scope) : userRows(source, scope);
             unfinishedSources++;
+            columnsComeFromKeys |= !rows.hasHeader();
             bound.add(new Bound(scope.tally().name, depth, null, rows.schema()));
             return new Counted(
                     rows,
@@ -159,6 +161,9 @@ final class Binder {
                 throw new EtlException(
                         "onlyNewFiles() cannot follow " + step.name()
                                 + ": its result would leave out the files of earlier loads. Load the rows, and aggregate in the database.");
+            } else if (ledger != null && step.stopsEarly()) {
+                throw new EtlException("onlyNewFiles() cannot follow " + step.name()
+                        + ": the rows that it leaves unread would count as loaded, and never come.");
             }
             Rows input = bind(inputNode);
             if (input.schema().size() == 0) {
@@ -168,7 +173,10 @@ final class Binder {
             try {
                 return outOf(scope, input, engine.bind(step, into(scope, input), scope));
             } catch (NameException e) {
-                throw new EtlException(step.name() + ": " + e.getMessage(), e);
+                String advice = columnsComeFromKeys && e.isAbsence()
+                        ? " If the data may lack it, put ensureColumn(name, type) before this step."
+                        : "";
+                throw new EtlException(step.name() + ": " + e.getMessage() + advice, e);
             }
         }
 

@@ -60,7 +60,7 @@ public final class Cache implements AutoCloseable {
     private final class Filler implements BatchWriter {
         @Override
         public Demand demand(Schema columns) {
-            return Demand.all(columns.size(), Demand.Use.SPELLING);
+            return Demand.all(columns.size(), Demand.Use.MAYBE_TEXT);
         }
 
         @Override

@@ -56,7 +56,7 @@ final class Events {
         for (RunListener listener : listeners) {
             try {
                 event.accept(listener);
-            } catch (RuntimeException | AssertionError | LinkageError e) {
+            } catch (Exception | AssertionError | LinkageError e) {
                 LOG.atLevel(warned ? Level.DEBUG : Level.WARN).setCause(e).log("A listener threw; the run goes on");
                 warned = true;
             }

@@ -4,9 +4,12 @@ import dev.millrace.Column;
 import dev.millrace.RunReport;
 import dev.millrace.Schema;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The text of {@code explain()}. */
 final class Explanation {
@@ -50,12 +53,13 @@ final class Explanation {
     private static List<String> changes(Schema before, Schema after) {
         Map<String, Column> gone = new LinkedHashMap<>();
         before.columns().forEach(column -> gone.put(column.name(), column));
+        Set<@Nullable String> told = new HashSet<>();
+        before.columns().forEach(column -> told.add(column.inference().whyText()));
         List<String> changes = new ArrayList<>();
         for (Column column : after.columns()) {
             Column was = gone.remove(column.name());
-            String why = column.inference().whyText() == null
-                    ? ""
-                    : ", because of " + column.inference().whyText();
+            String reason = column.inference().whyText();
+            String why = reason == null || (was == null && told.contains(reason)) ? "" : ", because of " + reason;
             if (was == null) {
                 changes.add("+ " + column + why);
             } else if (!was.equals(column)) {

@@ -9,6 +9,7 @@ import dev.millrace.Sink;
 import dev.millrace.internal.plan.Node;
 import dev.millrace.internal.plan.RunSettings;
 import dev.millrace.internal.records.BatchRecords;
+import dev.millrace.internal.records.JavaRecordMapper;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
@@ -17,6 +18,7 @@ import dev.millrace.spi.Rows;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs a plan in this JVM. */
 public final class LocalEngine {
@@ -86,11 +88,25 @@ public final class LocalEngine {
         return records(new Run(settings, Run.Mode.INSPECT, "a preview"));
     }
 
+    /** As {@link #records()}, with each row as a Java record. */
+    public <T> Stream<T> stream(JavaRecordMapper<T> mapper) {
+        Run run = new Run(settings, Run.Mode.REAL, "reading records");
+        Scope taker = run.sinkScope("records");
+        return records(run, taker).stream()
+                .map(record -> guarded(run, () -> mapper.map(record, taker)))
+                .mapMulti(Optional::ifPresent);
+    }
+
     private RecordIterator records(Run run) {
+        return records(run, run.sinkScope("records"));
+    }
+
+    private RecordIterator records(Run run, Scope taker) {
         return guarded(run, () -> {
             Rows rows = new Binder(run).bind(plan, null);
-            Tally taken = run.sinkScope("records").tally();
-            BatchStream batches = rows.read(Demand.all(rows.schema().size(), Demand.Use.VALUE));
+            Tally taken = taker.tally();
+            run.accounts().moveToEnd(taken);
+            BatchStream batches = rows.read(Demand.all(rows.schema().size(), Demand.Use.MAYBE_TEXT));
             Runnable finish = () -> finish(run);
             return new BatchRecords(
                     rows.schema(),

@@ -3,6 +3,7 @@ package dev.millrace.internal.run;
 import dev.millrace.Column;
 import dev.millrace.EtlException;
 import dev.millrace.Schema;
+import dev.millrace.Sink;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.RunSettings;
 import dev.millrace.spi.BadRow;
@@ -26,7 +27,7 @@ final class RejectLog implements BadRows {
     private final RunSettings.Rejects policy;
     private final Run run;
     private final Spool spool;
-    private final BatchBuilder pending = new BatchBuilder(SCHEMA);
+    private final BatchBuilder pending;
     private long count;
     private boolean safe;
 
@@ -34,6 +35,20 @@ final class RejectLog implements BadRows {
         this.policy = policy;
         this.run = run;
         this.spool = run.files().newSpool();
+        this.pending = new BatchBuilder(SCHEMA);
+    }
+
+    /** Makes a log whose rows {@code first} writes with its own, since a second load might replace the first's. */
+    RejectLog(RunSettings.Rejects policy, RejectLog first) {
+        this.policy = policy;
+        this.run = first.run;
+        this.spool = first.spool;
+        this.pending = first.pending;
+        this.safe = true;
+    }
+
+    boolean writesTo(Sink sink) {
+        return policy.sink().equals(sink);
     }
 
     @Override
@@ -89,8 +104,8 @@ final class RejectLog implements BadRows {
             delivery.commit();
             safe = !delivery.commitsWithMainLoad();
         } catch (RuntimeException e) {
-            // A second try would fail in the same way.
-            safe = true;
+            // A second try would fail in the same way, unless an interrupt stopped this one.
+            safe = !Thread.currentThread().isInterrupted();
             throw new EtlException("The rejects could not be written: " + Run.messageOf(e), e);
         } finally {
             delivery.abortUnlessCommitted();

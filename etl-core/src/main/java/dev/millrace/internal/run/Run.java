@@ -135,7 +135,11 @@ final class Run {
     }
 
     RejectLog newRejectLog(RunSettings.Rejects policy) {
-        RejectLog log = new RejectLog(policy, this);
+        RejectLog log = rejectLogs.stream()
+                .filter(earlier -> earlier.writesTo(policy.sink()))
+                .findFirst()
+                .map(first -> new RejectLog(policy, first))
+                .orElseGet(() -> new RejectLog(policy, this));
         rejectLogs.add(log);
         return log;
     }

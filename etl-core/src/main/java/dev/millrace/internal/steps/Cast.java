@@ -6,6 +6,7 @@ import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.typing.Casts;
 import dev.millrace.spi.Demand;
+import dev.millrace.spi.Inference;
 import dev.millrace.spi.Rows;
 import java.util.List;
 
@@ -19,7 +20,7 @@ public record Cast(String column, Type type) implements Step {
     public Rows bind(Rows input, StepContext context) {
         int index = input.schema().indexOf(column);
         Column from = input.schema().column(index);
-        Column to = from.type() == type && !from.inference().vacant() ? from : Column.of(from.name(), type);
+        Column to = result(from);
         Demand.Use use = type == Type.TEXT ? Demand.Use.SPELLING : Demand.Use.VALUE;
         // The user has said what the column is, so from here on it has no other spelling.
         return Placement.of(input.schema(), to)
@@ -29,5 +30,13 @@ public record Cast(String column, Type type) implements Step {
                         use,
                         context,
                         (values, faults) -> Casts.cast(values, from, to, faults).withSpelling(null));
+    }
+
+    /** Text still spells its numbers and dates as its file does; any other type is spelt plainly from here on. */
+    private Column result(Column from) {
+        Inference learnt = from.inference();
+        Column to = from.type() == type ? from : Column.of(from.name(), type);
+        return to.withInference(
+                type == Type.TEXT ? new Inference(false, learnt.whyText(), learnt.format()) : Inference.NONE);
     }
 }

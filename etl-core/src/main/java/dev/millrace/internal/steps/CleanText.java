@@ -1,9 +1,12 @@
 package dev.millrace.internal.steps;
 
+import dev.millrace.Column;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.typing.Casts;
+import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
@@ -12,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the text of some columns, or of all text columns if none is named. Other types are left alone. */
+/** Changes the text of some columns, or of all text columns if none is named. Of a named column that holds numbers or dates it changes the spelling, which a text target gets. */
 public record CleanText(String verb, List<String> columns, MapText.Mapping mapping) implements Step {
     @Override
     public String name() {
@@ -25,7 +28,7 @@ public record CleanText(String verb, List<String> columns, MapText.Mapping mappi
         int[] cleaned = (columns.isEmpty()
                         ? IntStream.range(0, schema.size())
                         : Arrays.stream(Projection.indexesOf(schema, columns)))
-                .filter(column -> schema.column(column).type() == Type.TEXT)
+                .filter(column -> hasText(schema.column(column).type()))
                 .distinct()
                 .toArray();
         return Rows.of(
@@ -33,10 +36,25 @@ public record CleanText(String verb, List<String> columns, MapText.Mapping mappi
                 demand -> input.read(demand).map(batch -> {
                     @Nullable Vector[] vectors = batch.columns(batch.width());
                     for (int column : cleaned) {
-                        vectors[column] = demand.needs(column) ? clean(batch.column(column)) : null;
+                        if (!demand.needs(column)) {
+                            vectors[column] = null;
+                        } else if (schema.column(column).type() == Type.TEXT) {
+                            vectors[column] = clean(batch.column(column));
+                        } else if (demand.needsSpelling(column)) {
+                            vectors[column] = respell(batch.column(column), schema.column(column));
+                        }
                     }
                     return batch.withColumns(vectors);
                 }));
+    }
+
+    private boolean hasText(Type type) {
+        return columns.isEmpty() ? type == Type.TEXT : type != Type.JSON && type != Type.BYTES;
+    }
+
+    private Vector respell(Vector values, Column column) {
+        return values.withSpelling(
+                clean(Casts.cast(values, column, Column.of(column.name(), Type.TEXT), new RowFaults())));
     }
 
     private Vector clean(Vector texts) {

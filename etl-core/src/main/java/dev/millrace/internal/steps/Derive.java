@@ -7,6 +7,7 @@ import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.typing.JavaValues;
 import dev.millrace.internal.value.BadValueException;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.VectorBuilder;
@@ -22,8 +23,8 @@ public record Derive(Column column, RowFunction function) implements Step {
         Placement placement = Placement.of(input.schema(), column);
         return Rows.of(
                 placement.output(),
-                demand -> input.read(placement.passing(demand).andAllValues())
-                        .map(batch -> derive(batch, placement, context)));
+                demand -> input.read(placement.passing(demand).andAll(Demand.Use.MAYBE_TEXT))
+                        .map(batch -> derive(batch, placement, context).keep(demand)));
     }
 
     private Batch derive(Batch batch, Placement placement, StepContext context) {

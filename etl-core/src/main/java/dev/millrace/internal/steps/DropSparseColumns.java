@@ -32,7 +32,7 @@ public record DropSparseColumns(double nullShare) implements Step {
         Schema schema = input.schema();
         long[] nulls = new long[schema.size()];
         Spool spool = context.newSpool();
-        input.read(Demand.all(schema.size(), Demand.Use.SPELLING)).forEach(batch -> {
+        input.read(Demand.all(schema.size(), Demand.Use.MAYBE_TEXT)).forEach(batch -> {
             spool.write(batch);
             countNulls(batch, nulls);
         });

@@ -43,12 +43,11 @@ public record FillNull(
         List<Column> widened = new ArrayList<>(schema.columns());
         Arrays.stream(filled).forEach(column -> widened.set(column, holdingValue(schema.column(column))));
         int[] toText = Arrays.stream(filled)
-                .filter(column -> widened.get(column).type() == Type.TEXT)
+                .filter(column -> CommonType.needsSpelling(schema.column(column), widened.get(column)))
                 .toArray();
         return Rows.of(Schema.of(widened), demand -> {
-            Demand needed = demand.and(
-                    Demand.Use.SPELLING,
-                    Arrays.stream(toText).filter(demand::needs).toArray());
+            // Also where nobody reads the column, or dropping it would change how an earlier step compares its keys.
+            Demand needed = demand.and(Demand.Use.SPELLING, toText);
             return input.read(needed).map(batch -> {
                 RowFaults faults = new RowFaults();
                 @Nullable Vector[] vectors = batch.columns(batch.width());

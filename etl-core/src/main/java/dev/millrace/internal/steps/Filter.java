@@ -4,6 +4,7 @@ import dev.millrace.RowTest;
 import dev.millrace.Schema;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Demand;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import java.util.BitSet;
@@ -19,7 +20,7 @@ public record Filter(RowTest test) implements Step {
         Schema schema = input.schema();
         return Rows.of(
                 schema,
-                demand -> input.read(demand.andAllValues()).map(batch -> {
+                demand -> input.read(demand.andAll(Demand.Use.MAYBE_TEXT)).map(batch -> {
                     RowFaults faults = new RowFaults();
                     BitSet kept = new BitSet(batch.size());
                     Lambdas.forEachRow(

@@ -22,6 +22,11 @@ public record Limit(long rows) implements Step {
     }
 
     @Override
+    public boolean stopsEarly() {
+        return true;
+    }
+
+    @Override
     public Rows bind(Rows input, StepContext context) {
         return Rows.of(input.schema(), demand -> new BatchStream() {
             private final BatchStream batches = input.read(demand);

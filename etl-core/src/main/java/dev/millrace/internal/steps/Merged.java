@@ -25,9 +25,8 @@ record Merged(Schema input, int[] columns, Column common) {
 
     /** Adds what the merged columns must give to what the others must. */
     Demand demand(Demand passing, Demand.Use ofResult) {
-        return passing.and(
-                common.type() == Type.TEXT || ofResult == Demand.Use.SPELLING ? Demand.Use.SPELLING : Demand.Use.VALUE,
-                columns);
+        return passing.and(Demand.Use.VALUE, columns)
+                .and(common.type() == Type.TEXT ? Demand.Use.SPELLING : ofResult, columns);
     }
 
     List<Vector> widen(Batch batch, boolean keepSpelling, RowFaults faults) {

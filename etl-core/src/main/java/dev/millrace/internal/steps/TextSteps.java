@@ -92,7 +92,7 @@ public final class TextSteps {
     }
 
     private static List<String> parts(Pattern separator, String text, int most) {
-        return Arrays.stream(separator.split(text, most)).map(String::strip).toList();
+        return Arrays.stream(separator.split(text, most)).map(TextSteps::trim).toList();
     }
 
     private static Pattern literal(String separator) {

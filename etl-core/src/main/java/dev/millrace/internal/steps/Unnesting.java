@@ -38,7 +38,7 @@ final class Unnesting {
         Spool spool = context.newSpool();
         LooseTable parts = new LooseTable(context, true);
         parts.expect(known);
-        input.read(Demand.all(schema.size(), Demand.Use.SPELLING))
+        input.read(Demand.all(schema.size(), Demand.Use.MAYBE_TEXT))
                 .forEach(batch -> spool.write(batch.withColumn(nested, add(batch, nested, unnest, parts))));
         Rows made = parts.finish();
         List<Column> columns = new ArrayList<>(schema.columns());

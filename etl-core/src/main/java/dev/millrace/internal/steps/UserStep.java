@@ -24,7 +24,7 @@ public record UserStep(Transform transform) implements Step {
 
     @Override
     public Rows bind(Rows input, StepContext context) {
-        BatchStream batches = input.read(Demand.all(input.schema().size(), Demand.Use.VALUE));
+        BatchStream batches = input.read(Demand.all(input.schema().size(), Demand.Use.MAYBE_TEXT));
         BatchRecords records = new BatchRecords(input.schema(), batches, () -> {});
         return RecordRows.of(transform.apply(records), records::lastOrigin, context);
     }

@@ -4,7 +4,23 @@ import dev.millrace.EtlException;
 
 /** A name that finds no column, or several, or that two columns share. The run says which step used it. */
 public final class NameException extends EtlException {
+    private final boolean absence;
+
     NameException(String message) {
+        this(message, false);
+    }
+
+    private NameException(String message, boolean absence) {
         super(message);
+        this.absence = absence;
+    }
+
+    static NameException absence(String message) {
+        return new NameException(message, true);
+    }
+
+    /** Tells whether the name found no column at all. */
+    public boolean isAbsence() {
+        return absence;
     }
 }

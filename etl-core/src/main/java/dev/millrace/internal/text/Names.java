@@ -57,7 +57,7 @@ public final class Names implements Serializable {
     public int require(String name) {
         int index = find(name);
         if (index == ABSENT) {
-            throw new NameException("There is no column " + Messages.quote(name) + "." + suggestion(name)
+            throw NameException.absence("There is no column " + Messages.quote(name) + "." + suggestion(name)
                     + (names.isEmpty() ? "" : " The columns are " + Messages.quoteAll(names) + "."));
         }
         return index;

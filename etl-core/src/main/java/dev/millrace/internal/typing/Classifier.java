@@ -32,7 +32,7 @@ final class Classifier {
         int orders = switch (format.dateOrder()) {
             case DAY_FIRST -> Readings.MONTH_FIRST;
             case MONTH_FIRST -> Readings.DAY_FIRST;
-            case UNKNOWN -> 0;
+            case UNKNOWN, MIXED -> 0;
         };
         this.allowed = Readings.ALL & ~marks & ~orders;
     }

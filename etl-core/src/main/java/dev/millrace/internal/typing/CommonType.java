@@ -4,6 +4,7 @@ import dev.millrace.Column;
 import dev.millrace.Type;
 import dev.millrace.spi.Inference;
 import dev.millrace.spi.RowFaults;
+import dev.millrace.spi.TextFormat;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.util.EnumSet;
@@ -38,7 +39,20 @@ public final class CommonType {
         return common.withInference(new Inference(
                 false,
                 common.type() == Type.TEXT ? whyText : null,
-                first.inference().format().and(second.inference().format())));
+                formatBeside(first, second).and(formatBeside(second, first))));
+    }
+
+    /** Dates that were read with no order of day and month read the same in any, so they leave the other column's alone. */
+    private static TextFormat formatBeside(Column own, Column other) {
+        TextFormat format = own.inference().format();
+        TextFormat others = other.inference().format();
+        boolean fitsAnyOrder =
+                EnumSet.of(Type.DATE, Type.TIMESTAMP, Type.INSTANT).contains(own.type())
+                        && format.dateOrder() == TextFormat.DateOrder.UNKNOWN
+                        && format.datePattern() == null;
+        return fitsAnyOrder && others.dateOrder() != TextFormat.DateOrder.UNKNOWN
+                ? new TextFormat(format.decimalMark(), others.dateOrder(), others.datePattern(), format.missingMarks())
+                : format;
     }
 
     /** Tells whether values of {@code own} become text, or a JSON string, in {@code common}. */

@@ -60,6 +60,17 @@ public record FileColumns(Schema schema, Set<String> declared, TextFormat format
         return new FileColumns(Schema.of(List.copyOf(columns.values())), Set.copyOf(declared), file.format(), true);
     }
 
+    /** Returns the columns of the decoded rows, where a declared number no longer has its file's decimal mark. */
+    public Schema decodedSchema() {
+        return declared.isEmpty()
+                ? schema
+                : Schema.of(schema.columns().stream()
+                        .map(column -> column.type().isNumeric() && declared.contains(column.name())
+                                ? column.withInference(Inference.NONE)
+                                : column)
+                        .toList());
+    }
+
     /** Returns, for each column, its position among some names of the file, or -1. */
     public int[] positionsIn(List<String> names) {
         Map<String, Integer> exact = new HashMap<>();

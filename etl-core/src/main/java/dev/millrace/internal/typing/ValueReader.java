@@ -166,7 +166,7 @@ final class ValueReader {
                         || (mark == DecimalMark.UNKNOWN && number.has(NumberReader.FRACTION)))) {
             throw bad(
                     "could be a fraction or a number of thousands, and nothing in the file shows which. Say decimalMark('.') or"
-                            + " decimalMark(',') on the source");
+                            + " decimalMark(',') on the source or, if united files differ in that, give the column a type(...) there");
         }
         return true;
     }
@@ -220,7 +220,11 @@ final class ValueReader {
             return dayFirst;
         }
         DateOrder order = format.dateOrder();
-        if (order == DateOrder.UNKNOWN && dayFirst != TemporalReader.NO_DAY && monthFirst != TemporalReader.NO_DAY) {
+        boolean readsBothWays = dayFirst != TemporalReader.NO_DAY && monthFirst != TemporalReader.NO_DAY;
+        if (readsBothWays && order == DateOrder.MIXED) {
+            throw bad("could start with the day or the month, and the united files differ in that. Give the column a"
+                    + " type(...) on its source, so that each file is read in its own way");
+        } else if (readsBothWays && order == DateOrder.UNKNOWN) {
             throw bad(
                     "could start with the day or the month, and nothing in the file shows which. Say dateFormat(\"dd/MM/yyyy\") or"
                             + " dateFormat(\"MM/dd/yyyy\") on the source");
@@ -228,7 +232,7 @@ final class ValueReader {
         long day = switch (order) {
             case DAY_FIRST -> dayFirst;
             case MONTH_FIRST -> monthFirst;
-            case UNKNOWN -> Math.max(dayFirst, monthFirst);
+            case UNKNOWN, MIXED -> Math.max(dayFirst, monthFirst);
         };
         if (day == TemporalReader.NO_DAY) {
             throw bad("is not a date with the " + (order == DateOrder.DAY_FIRST ? "day" : "month")

@@ -12,18 +12,22 @@ public final class BadValueException extends EtlException {
 
     /** The reason reads like {@code "12.5O" is not a number}, with no place and no full stop. */
     public BadValueException(String reason) {
-        this(reason, reason, null);
+        this(reason, null);
     }
 
-    private BadValueException(String message, String reason, @Nullable String column) {
-        super(message);
+    public BadValueException(String reason, @Nullable Throwable cause) {
+        this(reason, reason, null, cause);
+    }
+
+    private BadValueException(String message, String reason, @Nullable String column, @Nullable Throwable cause) {
+        super(message, cause);
         this.reason = reason;
         this.column = column;
     }
 
     /** Returns the same fault with its place, for code that users call directly. */
     public BadValueException at(Origin origin, String name) {
-        return new BadValueException(Messages.badRow(origin.toString(), name, reason), reason, name);
+        return new BadValueException(Messages.badRow(origin.toString(), name, reason), reason, name, getCause());
     }
 
     public String reason() {

@@ -13,8 +13,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,15 +53,12 @@ final class GroupKeys {
     }
 
     /** Returns the demand on an input of {@code width} columns: each key's value, and its spelling where asked. */
-    Demand demand(int width, IntPredicate bySpelling) {
-        return Demand.all(width, Demand.Use.NONE)
-                .and(Demand.Use.VALUE, positions)
-                .and(
-                        Demand.Use.SPELLING,
-                        IntStream.range(0, size())
-                                .filter(bySpelling)
-                                .map(key -> positions[key])
-                                .toArray());
+    Demand demand(int width, IntFunction<Demand.Use> useOfKey) {
+        Demand demand = Demand.all(width, Demand.Use.NONE).and(Demand.Use.VALUE, positions);
+        for (int key = 0; key < size(); key++) {
+            demand = demand.and(useOfKey.apply(key), positions[key]);
+        }
+        return demand;
     }
 
     /** Returns the keys of a batch of the input, in an array with room for {@code more} columns. */

@@ -36,7 +36,7 @@ final class Grouping implements Halves {
 
     BatchStream whole(Rows input) {
         BatchStream rows = prepare(input);
-        return new Aggregator(keys.types(), demand::needsSpelling, running, context)
+        return new Aggregator(keys.types(), demand::isBoundForText, running, context)
                 .aggregate(rows)
                 .map(this::layOut);
     }
@@ -58,7 +58,7 @@ final class Grouping implements Halves {
     }
 
     private Aggregator half() {
-        return Aggregator.ofHalf(keys.types(), demand::needsSpelling, running, context);
+        return Aggregator.ofHalf(keys.types(), demand::isBoundForText, running, context);
     }
 
     private Batch layOut(Batch groups) {
@@ -70,7 +70,7 @@ final class Grouping implements Halves {
     }
 
     private Demand demandOn(Schema input) {
-        Demand needed = keys.demand(input.size(), demand::needsSpelling);
+        Demand needed = keys.demand(input.size(), demand::use);
         for (int index = 0; index < used.length; index++) {
             needed = running.get(index).demand(needed, demand.use(keys.size() + used[index]));
         }

@@ -71,7 +71,7 @@ final class Measure {
         boolean picks = !counts() && kind != AggregateCall.Kind.SUM && kind != AggregateCall.Kind.AVG;
         return source == Counter.EVERY_ROW
                 ? others
-                : others.and(picks && use == Demand.Use.SPELLING ? use : Demand.Use.VALUE, source);
+                : others.and(Demand.Use.VALUE, source).and(picks ? use : Demand.Use.VALUE, source);
     }
 
     /** Returns what is accumulated of a batch of the step's input. */

@@ -14,7 +14,7 @@ import dev.millrace.spi.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -47,8 +47,8 @@ final class PivotCells {
     }
 
     /** Returns the input as keys, the place of the pivot's value, and the measure's input. */
-    BatchStream prepare(Rows input, int pivotColumn, IntPredicate spellsKey, Demand.Use useOfCells) {
-        Demand needed = measure.demand(keys.demand(input.schema().size(), spellsKey), useOfCells)
+    BatchStream prepare(Rows input, int pivotColumn, IntFunction<Demand.Use> useOfKey, Demand.Use useOfCells) {
+        Demand needed = measure.demand(keys.demand(input.schema().size(), useOfKey), useOfCells)
                 .and(Demand.Use.VALUE, pivotColumn);
         return input.read(needed).map(received -> {
             Batch batch = received.keep(needed);
@@ -79,7 +79,7 @@ final class PivotCells {
 
     /** Takes in the remaining prepared rows, and returns the pivot's. */
     BatchStream finish(BatchStream remaining, PivotValues.Layout layout, Demand demand) {
-        IntStream.range(0, keys.size()).filter(demand::needsSpelling).forEach(bySpelling::set);
+        IntStream.range(0, keys.size()).filter(demand::isBoundForText).forEach(bySpelling::set);
         return spread(blocks().finish(remaining), layout, demand, false);
     }
 
@@ -100,7 +100,7 @@ final class PivotCells {
         List<Type> cellKeys =
                 Stream.concat(keys.types().stream(), Stream.of(Type.INTEGER)).toList();
         return Aggregator.ofHalf(
-                cellKeys, key -> key < keys.size() && demand.needsSpelling(key), List.of(measure), context);
+                cellKeys, key -> key < keys.size() && demand.isBoundForText(key), List.of(measure), context);
     }
 
     private BatchStream spread(BatchStream cells, PivotValues.Layout layout, Demand demand, boolean positioned) {
@@ -111,7 +111,8 @@ final class PivotCells {
                         new Spreader(keys.size() + 1, type, layout),
                         new Picker(keys.size(), Type.INTEGER, Picker.Rule.FIRST))
                 : List.of(new Spreader(keys.size(), type, layout));
-        Grouper rows = new Grouper(context, new Grouper.Shape(keys.types(), demand::needsSpelling, accumulators, true));
+        Grouper rows =
+                new Grouper(context, new Grouper.Shape(keys.types(), demand::isBoundForText, accumulators, true));
         Batches.flatMap(cells, batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
                 .forEach(rows::add);
         return rows.finish().map(states -> {

@@ -127,13 +127,12 @@ public record PivotStep(
         }
 
         BatchStream prepareForAnyDemand(Rows input) {
-            return cells.prepare(input, position, key -> true, Demand.Use.SPELLING);
+            return cells.prepare(input, position, key -> Demand.Use.MAYBE_TEXT, Demand.Use.MAYBE_TEXT);
         }
 
         BatchStream prepare(Rows input, Demand demand) {
             boolean spelt = IntStream.range(groupKeys.size(), demand.width()).anyMatch(demand::needsSpelling);
-            return cells.prepare(
-                    input, position, demand::needsSpelling, spelt ? Demand.Use.SPELLING : Demand.Use.VALUE);
+            return cells.prepare(input, position, demand::use, spelt ? Demand.Use.MAYBE_TEXT : Demand.Use.VALUE);
         }
     }
 }

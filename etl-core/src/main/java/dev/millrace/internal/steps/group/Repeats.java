@@ -58,7 +58,7 @@ final class Repeats {
         };
         return Rows.of(schema, demand -> {
             Demand needed = demand.and(Demand.Use.VALUE, columns);
-            Repeats repeats = new Repeats(context, columns, types, key -> demand.needsSpelling(columns[key]), drop);
+            Repeats repeats = new Repeats(context, columns, types, key -> demand.isBoundForText(columns[key]), drop);
             return rule.apply(repeats, input.read(needed).map(batch -> batch.keep(needed)));
         });
     }

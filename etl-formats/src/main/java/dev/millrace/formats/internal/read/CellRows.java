@@ -89,7 +89,7 @@ final class CellRows implements Rows {
 
     @Override
     public Schema schema() {
-        return columns.schema();
+        return columns.decodedSchema();
     }
 
     @Override

@@ -1,0 +1,30 @@
+package dev.millrace.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Type;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.Vector;
+import java.util.List;
+
+/** Casts a column, which is added with only nulls if the input lacks it. */
+public record EnsureColumn(String column, Type type) implements Step {
+    @Override
+    public String name() {
+        return Step.call("ensureColumn", List.of(column, type));
+    }
+
+    @Override
+    public Rows bind(Rows input, StepContext context) {
+        if (input.schema().find(column).isPresent()) {
+            return new Cast(column, type).bind(input, context);
+        }
+        context.note(name() + " found no such column, and filled it with null.");
+        Placement placement = Placement.of(input.schema(), Column.of(column, type));
+        return Rows.of(
+                placement.output(),
+                demand -> input.read(placement.passing(demand))
+                        .map(batch -> batch.withColumn(placement.index(), Vector.ofNulls(type, batch.size()))));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.millrace.formats;
+
+import static dev.millrace.Aggregates.count;
+import static dev.millrace.Transforms.cast;
+import static dev.millrace.Transforms.check;
+import static dev.millrace.Transforms.derive;
+import static dev.millrace.Transforms.distinct;
+import static dev.millrace.Transforms.dropSparseColumns;
+import static dev.millrace.Transforms.explode;
+import static dev.millrace.Transforms.filter;
+import static dev.millrace.Transforms.groupBy;
+import static dev.millrace.Transforms.pivot;
+import static dev.millrace.Transforms.replaceAll;
+import static dev.millrace.Transforms.select;
+import static dev.millrace.Transforms.upperCase;
+import static dev.millrace.formats.Reads.csv;
+import static dev.millrace.formats.Reads.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.CachedPipeline;
+import dev.millrace.Pipeline;
+import dev.millrace.Record;
+import dev.millrace.RecordIterator;
+import dev.millrace.Source;
+import dev.millrace.Transform;
+import dev.millrace.Type;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** What a file wrote must mean the same after any step, whatever type today's values gave its column. */
+class SpellingThroughStepsTest {
+    private static final Transform PASS_ON = rows -> rows;
+    private static final Pipeline VERSIONS = Pipeline.from(csv("v,day,n\n1.10,25/06/2023,NA\n2.5,1/7/2023,7\n"));
+    private static final String GERMAN = "price;x\n1.250;a\n0,125;b\n";
+
+    @Test
+    void getStringGivesTheSpellingAndNullForNull() {
+        Pipeline keys = VERSIONS.transform(
+                filter(r -> r.getString("day").contains("/")),
+                check("as written", r -> !r.getString("v").equals("2.50")),
+                derive("key", Type.TEXT, r -> r.getString("v") + " " + r.getString("n")),
+                select("key"));
+
+        assertThat(table(keys)).containsExactly("key", "1.10 null", "2.5 7");
+        assertThat(VERSIONS.toList()).map(r -> r.getString("v")).containsExactly("1.10", "2.5");
+    }
+
+    @Test
+    void aRecordThatAUsersStepPassesOnKeepsItsSpelling() {
+        assertThat(table(VERSIONS.transform(PASS_ON, cast("v", Type.TEXT), cast("n", Type.TEXT), select("v", "n"))))
+                .containsExactly("v|n", "1.10|NA", "2.5|7");
+    }
+
+    @Test
+    void aChangeOfCaseReachesTextThatLookedLikeAnotherType() {
+        assertThat(table(Pipeline.from(csv("flag,day\ntrue,3-Jan-2024\nFalse,4-Jan-2024\n"))
+                        .transform(upperCase("flag", "day"), cast("flag", Type.TEXT), cast("day", Type.TEXT))))
+                .containsExactly("flag|day", "TRUE|3-JAN-2024", "FALSE|4-JAN-2024");
+    }
+
+    @Test
+    void keysCompareByValueAheadOfStepsThatOnlyCarrySpellings() {
+        Pipeline ratings = Pipeline.from(csv("rating,tag\n4,a\n4.0,a\n4.00,a\n3.5,a\n"));
+        Transform list = derive("list", Type.JSON, r -> List.of(1));
+        for (Transform byRating : List.of(
+                distinct("rating"),
+                groupBy("rating").aggregate(count()),
+                pivot("tag", count()).by("rating"))) {
+            Pipeline two = ratings.transform(byRating);
+            try (CachedPipeline cached = two.cache()) {
+                for (Pipeline later : List.of(
+                        cached,
+                        two.transform(dropSparseColumns(1)),
+                        two.transform(list, explode("list")),
+                        two.transform(PASS_ON))) {
+                    assertThat(table(later.transform(select("rating"), cast("rating", Type.TEXT))))
+                            .as("%s", byRating)
+                            .containsExactly("rating", "4", "3.5");
+                }
+            }
+            assertThat(table(two.transform(pivot("rating", count()).by()))).containsExactly("3.50|4.00", "1|1");
+            assertThat(two.transform(cast("rating", Type.TEXT)).toList()).hasSize(4);
+        }
+    }
+
+    @Test
+    void aNumberThatGoesThroughTextKeepsItsValue() {
+        Transform edit = replaceAll("price", " ", "");
+        Pipeline german = Pipeline.from(csv(GERMAN));
+        for (Pipeline asText : List.of(
+                german.transform(cast("price", Type.TEXT)),
+                german.transform(edit),
+                german.transform(cast("price", Type.DECIMAL), edit),
+                Pipeline.from(csv(GERMAN).type("price", Type.DECIMAL)).transform(edit))) {
+            assertThat(asText.toList()).map(r -> r.getDouble("price")).containsExactly(1250.0, 0.125);
+        }
+        Pipeline fraction = Pipeline.from(csv("price;x\n1,250;a\n0,125;b\n"));
+        for (Pipeline asText : List.of(
+                fraction.transform(cast("price", Type.DECIMAL), edit),
+                Pipeline.from(csv("price;x\n1,250;a\n0,125;b\n").type("price", Type.DECIMAL))
+                        .transform(edit))) {
+            assertThat(asText.toList()).map(r -> r.getDouble("price")).containsExactly(1.25, 0.125);
+        }
+        Transform copy = rows ->
+                RecordIterator.of(rows.schema(), rows.stream().map(r -> Record.of(rows.schema(), r.get(0), r.get(1))));
+        assertThatThrownBy(() -> fraction.transform(copy, edit, cast("price", Type.DECIMAL))
+                        .toList())
+                .hasMessageContaining("could be a fraction or a number of thousands");
+    }
+
+    @Test
+    void oneBadDateDoesNotMakeItsFileAmbiguousBesideIsoDates() {
+        Source european = csv("day,x\n04.03.2024,a\nsoon,b\n").dateFormat("dd.MM.yyyy");
+        Pipeline united = Pipeline.from(csv("day,x\n2024-03-05,c\n"), european)
+                .transform(cast("day", Type.DATE))
+                .rejects(schema -> row -> {}, 1);
+
+        assertThat(table(united)).containsExactly("day|x", "2024-03-05|c", "2024-03-04|a");
+    }
+
+    @Test
+    void filesOfBothOrdersLendNeitherToText() {
+        Source dayFirst = csv("day,x\n25/03/2024,a\n");
+        Source monthFirst = csv("day,x\n03/25/2024,a\n03/04/2024,a\n");
+        Source faulty = csv("day,x\nsoon,b\n").dateFormat("dd/MM/yyyy");
+
+        assertThatThrownBy(() -> Pipeline.from(dayFirst, monthFirst, faulty)
+                        .transform(cast("day", Type.DATE))
+                        .toList())
+                .hasMessageContainingAll("03/04/2024", "the united files differ", "type(...)");
+    }
+}
