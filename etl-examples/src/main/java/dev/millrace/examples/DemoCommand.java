@@ -8,7 +8,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "demo", hidden = true, description = "Runs both jobs on the sample data, into an SQLite file.")
+@Command(name = "demo", hidden = true, description = "Runs two jobs on the sample data, into an SQLite file.")
 final class DemoCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "SAMPLES")
     private Path samples;

@@ -6,7 +6,14 @@ import picocli.CommandLine.Command;
 @Command(
         name = "millrace",
         mixinStandardHelpOptions = true,
-        subcommands = {LoadCommand.class, PreviewCommand.class, UsedCarsEtl.class, MoviesEtl.class, DemoCommand.class})
+        subcommands = {
+            LoadCommand.class,
+            PreviewCommand.class,
+            UsedCarsEtl.class,
+            MoviesEtl.class,
+            ShopSalesEtl.class,
+            DemoCommand.class
+        })
 public final class Main {
     Main() {}
 

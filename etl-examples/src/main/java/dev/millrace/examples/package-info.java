@@ -1,4 +1,4 @@
-/** Two jobs to copy from, and a command line for trying Millrace on one's own files. */
+/** Three jobs to copy from, and a command line for trying Millrace on one's own files. */
 @NullMarked
 package dev.millrace.examples;
 

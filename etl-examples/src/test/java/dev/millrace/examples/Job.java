@@ -58,13 +58,12 @@ record Job(int exitCode, String out, String err) {
     }
 
     static Path copyOfSamples(String job, Path folder) throws IOException {
-        Path copy = Files.createDirectory(folder.resolve(job));
-        try (Stream<Path> files = Files.list(SAMPLES.resolve(job))) {
+        try (Stream<Path> files = Files.walk(SAMPLES.resolve(job))) {
             for (Path file : files.toList()) {
-                Files.copy(file, copy.resolve(file.getFileName()));
+                Files.copy(file, folder.resolve(SAMPLES.relativize(file)));
             }
         }
-        return copy;
+        return folder.resolve(job);
     }
 
     static List<String> rows(String url, String query) {
