@@ -220,6 +220,14 @@ class TableLayoutTest {
     }
 
     @Test
+    void aWordAboveEvenRowsOfTextIsAmbiguous() {
+        String text = "Staff\nname;city\nAl;Leeds\nDi;York\n";
+        assertFails(csv(text), "line 1", "skipRows(1)", "delimiter(',')");
+        assertThat(table(csv(text).skipRows(1))).containsExactly("name|city", "Al|Leeds", "Di|York");
+        assertThat(table(csv(text).delimiter(','))).hasSize(4).startsWith("Staff");
+    }
+
+    @Test
     void aLongFooterDoesNotShapeTheTypes() {
         CsvSource source = csv(HEADER + DATA.repeat(5_000) + "see,the,notes\nand so on\n".repeat(6_000))
                 .skipFooter(12_000);

@@ -2,6 +2,7 @@ package dev.millrace.formats.internal.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.EtlException;
 import dev.millrace.Origin;
 import dev.millrace.Type;
 import dev.millrace.formats.internal.read.Bytes;
@@ -133,8 +134,34 @@ final class CsvInspector {
         if (!decimalCommas && (split.dialect().delimiter() == usual || isTable(split))) {
             return split;
         }
+        if (!decimalCommas) {
+            refusePossibleTitle(split, usual);
+        }
         delimiter = decimalCommas ? ';' : usual;
         return sample();
+    }
+
+    /** Above rows that all split alike, one word may be a title as well as the name of a column of lists. */
+    private void refusePossibleTitle(Sample split, char usual) {
+        List<HeadRow> below = split.rows().subList(1, split.rows().size());
+        if (options.table().linesAbove() != null
+                || !options.table().hasHeader()
+                || split.dialect().delimiter() == ','
+                || below.size() < 3) {
+            return;
+        }
+        HeadRow next = below.get(0);
+        boolean even = next.cells().size() > 1
+                && below.stream()
+                        .allMatch(row -> row.cells().size() == next.cells().size());
+        boolean names = next.cells().stream().allMatch(cell -> TextValues.resembles(cell) == Type.TEXT);
+        if (even && names) {
+            HeadRow first = split.rows().get(0);
+            throw new EtlException(new Origin(file, first.line()) + ": " + first.shown()
+                    + " may be a title or the name of the only column. Say skipRows(" + (next.line() - 1)
+                    + ") if it is a title, or else delimiter('" + (usual == ',' ? "," : "\\t")
+                    + "') on the CSV source.");
+        }
     }
 
     private boolean isTable(Sample split) {

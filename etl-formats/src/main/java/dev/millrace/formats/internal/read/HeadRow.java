@@ -70,7 +70,7 @@ public record HeadRow(long line, List<String> cells) implements Serializable {
     }
 
     /** Returns the cells that hold something, for a message. */
-    String shown() {
+    public String shown() {
         return Messages.quote(cells.stream().filter(cell -> !cell.isBlank()).collect(Collectors.joining(", ")));
     }
 }
