@@ -1,6 +1,7 @@
 package dev.millrace;
 
 import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.steps.UserStep;
 
 /** A transform that stands for a step of the plan, which works on columns. */
 abstract class BuiltInTransform implements Transform {
@@ -12,7 +13,9 @@ abstract class BuiltInTransform implements Transform {
 
     @Override
     public RecordIterator apply(RecordIterator rows) {
-        return Pipeline.from(() -> rows).transform(this).records();
+        return rows instanceof UserStep.Input inRun
+                ? inRun.through(step())
+                : Pipeline.from(() -> rows).transform(this).records();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.millrace;
 
 import static dev.millrace.Transforms.*;
 import static dev.millrace.Transforms.cast;
+import static dev.millrace.Transforms.explode;
 import static dev.millrace.Transforms.limit;
 import static dev.millrace.Transforms.rename;
 import static dev.millrace.testing.Tables.row;
@@ -298,5 +299,25 @@ class RunTest {
 
         assertThatThrownBy(() -> numbers.transform(limit(1)).load(onlyNewFiles))
                 .hasMessageContaining("onlyNewFiles() cannot follow limit(1)");
+    }
+
+    @Test
+    void builtInStepsInsideAUsersStepShareItsRejects() {
+        Transform bundle =
+                rows -> rename("n", "m").apply(cast("n", Type.INTEGER).apply(rows));
+        ListSink bad = new ListSink();
+
+        RunReport report =
+                table("n", row("1"), row("x")).transform(bundle).rejects(bad, 1).load(sink);
+
+        assertThat(sink.committed).map(r -> r.get("m")).containsExactly(1L);
+        assertThat(bad.committed).map(r -> r.get("line")).containsExactly(2L);
+        assertThat(report.rowsRejected()).isEqualTo(1);
+    }
+
+    @Test
+    void explodingJsonTextIsNoted() {
+        assertThat(table("tags", row("[1,2]")).transform(explode("tags")).explain())
+                .contains("parseJson(...)");
     }
 }

@@ -1,8 +1,10 @@
 package dev.millrace;
 
 import static dev.millrace.Transforms.*;
+import static dev.millrace.Transforms.parseDate;
 import static dev.millrace.testing.Tables.*;
 import static dev.millrace.testing.Tables.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -68,5 +70,17 @@ class TextStepsTest {
     @ValueSource(strings = {"{'a': 1}", "[1,]", "{\"a\":1,\"a\":2}", "01", "\"open", "[1] x", "\"\\x\""})
     void parseJsonRefusesWhatIsNotJson(String text) {
         assertThat(table("j", row(text)).transform(parseJson("j"))).failsWith("is not JSON", "line 1");
+    }
+
+    @Test
+    void parseDateNeitherDropsNorGuessesAZone() {
+        Transform zoned = parseDate("at", "yyyy-MM-dd HH:mm VV");
+        assertThat(table("at", row("2024-03-31 03:30 Europe/Paris")).transform(zoned))
+                .hasRows(row(Instant.parse("2024-03-31T01:30:00Z")));
+        for (String day : new String[] {"2024-03-31", "2024-10-27"}) {
+            assertThat(table("at", row(day + " 02:30 Europe/Paris")).transform(zoned))
+                    .failsWith("twice or never");
+        }
+        assertThatThrownBy(() -> parseDate("at", "HH:mmXXX")).hasMessageContaining("not the pattern of a whole date");
     }
 }

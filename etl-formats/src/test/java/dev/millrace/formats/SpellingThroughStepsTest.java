@@ -8,6 +8,7 @@ import static dev.millrace.Transforms.distinct;
 import static dev.millrace.Transforms.dropSparseColumns;
 import static dev.millrace.Transforms.explode;
 import static dev.millrace.Transforms.filter;
+import static dev.millrace.Transforms.flatten;
 import static dev.millrace.Transforms.groupBy;
 import static dev.millrace.Transforms.pivot;
 import static dev.millrace.Transforms.replaceAll;
@@ -26,6 +27,7 @@ import dev.millrace.Source;
 import dev.millrace.Transform;
 import dev.millrace.Type;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What a file wrote must mean the same after any step, whatever type today's values gave its column. */
@@ -129,5 +131,24 @@ class SpellingThroughStepsTest {
                         .transform(cast("day", Type.DATE))
                         .toList())
                 .hasMessageContainingAll("03/04/2024", "the united files differ", "type(...)");
+    }
+
+    @Test
+    void recordsThatAreReadAgainKeepTheirFilesDecimalMark() {
+        List<Record> records = Pipeline.from(csv(GERMAN).decimalMark(',').type("price", Type.TEXT))
+                .toList();
+
+        assertThat(Pipeline.from(Source.of(records)).toList())
+                .map(r -> r.getDouble("price"))
+                .containsExactly(1250.0, 0.125);
+    }
+
+    @Test
+    void aNestedTimestampMayHaveASpaceAsAnOuterOneMay() {
+        Pipeline flat = Pipeline.from(csv("id,a\n1,2024-01-31 10:00:00\n"))
+                .transform(derive("o", Type.JSON, r -> Map.of("at", r.getString("a"))), flatten(), select("o_at"));
+
+        assertThat(Reads.types(flat)).isEqualTo("TIMESTAMP");
+        assertThat(table(flat.transform(cast("o_at", Type.TEXT)))).containsExactly("o_at", "2024-01-31 10:00:00");
     }
 }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a stream of batches, as records. */
-public final class BatchRecords implements RecordIterator {
+public class BatchRecords implements RecordIterator {
     private final Schema schema;
     private final BatchStream batches;
     private final Runnable onClose;

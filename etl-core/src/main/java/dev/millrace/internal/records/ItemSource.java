@@ -68,7 +68,7 @@ public final class ItemSource implements BatchSource {
         if (item instanceof Map<?, ?> map) {
             return isOrdered(map) ? map : sortedByName(map);
         } else if (item instanceof Record record) {
-            record.schema().columns().forEach(column -> table.declare(column.name(), column.type()));
+            record.schema().columns().forEach(table::declare);
             return record.toMap();
         } else if (item instanceof java.lang.Record) {
             if (origin.line() == 1) {

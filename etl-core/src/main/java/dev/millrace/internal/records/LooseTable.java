@@ -17,6 +17,7 @@ import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Spool;
+import dev.millrace.spi.TextFormat;
 import dev.millrace.spi.Vector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,6 +41,7 @@ public final class LooseTable {
     private final Map<String, Integer> places = new HashMap<>();
     private final List<Column> columns = new ArrayList<>();
     private final Map<String, Type> declared = new HashMap<>();
+    private final Map<String, TextFormat> formats = new HashMap<>();
     private final List<Map<String, @Nullable Object>> pending = new ArrayList<>();
     private final List<Origin> pendingOrigins = new ArrayList<>();
     private long pendingBytes;
@@ -58,6 +60,15 @@ public final class LooseTable {
         if (type != null) {
             declared.putIfAbsent(name, type);
         }
+    }
+
+    /** Adds a column of a record, whose text still spells numbers and dates as its file did. */
+    public void declare(Column column) {
+        declare(column.name(), column.type());
+        formats.merge(
+                column.name(),
+                column.type() == Type.TEXT ? column.inference().format() : TextFormat.DEFAULT,
+                TextFormat::and);
     }
 
     /** Makes room for the columns that other rows of the same table have. */
@@ -87,11 +98,7 @@ public final class LooseTable {
     /** Returns all rows, in order and with none left out. */
     public Rows finish() {
         Batch last = typePending();
-        Schema schema = Schema.of(columns.stream()
-                .map(column -> column.inference().vacant() && declared.containsKey(column.name())
-                        ? Column.of(column.name(), Objects.requireNonNull(declared.get(column.name())))
-                        : column)
-                .toList());
+        Schema schema = Schema.of(columns.stream().map(this::asDeclared).toList());
         return new Rows() {
             @Override
             public Schema schema() {
@@ -114,6 +121,17 @@ public final class LooseTable {
                 };
             }
         };
+    }
+
+    private Column asDeclared(Column column) {
+        Type type = declared.get(column.name());
+        TextFormat format = formats.get(column.name());
+        if (column.inference().vacant()) {
+            return type == null ? column : Column.of(column.name(), type);
+        }
+        return format == null || column.type() != Type.TEXT
+                ? column
+                : column.withInference(new Inference(false, column.inference().whyText(), format));
     }
 
     private void place(String name) {

@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Java values of mixed classes as one column of the narrowest type that holds them all. */
 record ValueColumn(Column column, Vector vector) {
+    private static final int DATE_LENGTH = 10;
     private static final Pattern ISO_SHAPE =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T[-+:.\\dZ]{5,24})?|\\d\\d:\\d\\d:[.\\d]{2,12}");
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ][-+:.\\dZ]{5,24})?|\\d\\d:\\d\\d:[.\\d]{2,12}");
 
     static ValueColumn of(String name, List<@Nullable Object> values, List<Origin> origins, boolean readsIsoText) {
         Column common = Column.of(name, Type.TEXT).withInference(Inference.VACANT);
@@ -94,10 +95,11 @@ record ValueColumn(Column column, Vector vector) {
         try {
             if (text.charAt(2) == ':') {
                 return LocalTime.parse(text);
-            } else if (text.indexOf('T') < 0) {
+            } else if (text.length() == DATE_LENGTH) {
                 return LocalDate.parse(text);
             }
-            return DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from);
+            return DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                    text.replace(' ', 'T'), Instant::from, LocalDateTime::from);
         } catch (DateTimeParseException e) {
             return text;
         }

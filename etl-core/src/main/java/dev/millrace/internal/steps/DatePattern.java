@@ -19,6 +19,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -68,11 +69,26 @@ final class DatePattern implements MapText.Mapping {
                 || fields.isSupported(ChronoField.HOUR_OF_AMPM)
                 || fields.isSupported(ChronoField.MINUTE_OF_HOUR);
         if (fields.isSupported(ChronoField.INSTANT_SECONDS)) {
-            return Instant.from(fields);
+            return instant(text, fields);
         } else if (hasDay) {
             return hasTime ? LocalDateTime.from(fields) : LocalDate.from(fields);
         }
+        if (fields.query(TemporalQueries.zone()) != null) {
+            throw new DateTimeException("A time of day would lose its zone");
+        }
         return LocalTime.from(fields);
+    }
+
+    /** Where a zone's clocks change, a time comes twice or never, and java.time would guess. */
+    private static Instant instant(String text, TemporalAccessor fields) {
+        ZoneId zone = fields.query(TemporalQueries.zoneId());
+        if (zone != null
+                && fields.query(TemporalQueries.offset()) == null
+                && zone.getRules().getValidOffsets(LocalDateTime.from(fields)).size() != 1) {
+            throw new BadValueException(
+                    Messages.quote(text) + " comes twice or never in " + zone + ", as the clocks change then");
+        }
+        return Instant.from(fields);
     }
 
     private DateTimeFormatter formatter() {

@@ -6,6 +6,7 @@ import dev.millrace.Type;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.records.LooseTable;
+import dev.millrace.internal.text.Messages;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Rows;
 import java.util.List;
@@ -31,6 +32,13 @@ public interface Unnests extends Step {
 
     @Override
     default Rows bind(Rows input, StepContext context) {
+        for (Column column : chosen(input.schema())) {
+            String why = column.inference().whyText();
+            if (why != null && (why.startsWith("\"[") || why.startsWith("\"{"))) {
+                context.note(name() + " left the text column " + Messages.quote(column.name())
+                        + " as it is. If it holds JSON, put parseJson(...) first.");
+            }
+        }
         Rows rows = input;
         for (String column : nested(input.schema())) {
             rows = replace(rows, column, List.of(), context);

@@ -5,7 +5,6 @@ import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.records.BatchRecords;
 import dev.millrace.internal.records.RecordRows;
-import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
 import java.util.Objects;
@@ -24,8 +23,21 @@ public record UserStep(Transform transform) implements Step {
 
     @Override
     public Rows bind(Rows input, StepContext context) {
-        BatchStream batches = input.read(Demand.all(input.schema().size(), Demand.Use.MAYBE_TEXT));
-        BatchRecords records = new BatchRecords(input.schema(), batches, () -> {});
+        Input records = new Input(input, context);
         return RecordRows.of(transform.apply(records), records::lastOrigin, context);
+    }
+
+    /** The rows that a user's step gets. A built-in step that it applies to them joins the run, rejects and all. */
+    public static final class Input extends BatchRecords {
+        private final StepContext context;
+
+        private Input(Rows rows, StepContext context) {
+            super(rows.schema(), rows.read(Demand.all(rows.schema().size(), Demand.Use.MAYBE_TEXT)), () -> {});
+            this.context = context;
+        }
+
+        public Input through(Step step) {
+            return new Input(step.bind(RecordRows.of(this, this::lastOrigin, context), context), context);
+        }
     }
 }
