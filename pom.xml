@@ -49,6 +49,7 @@
     <!-- JavaLangClash: dev.millrace.Record is a fixed public name. -->
     <errorprone.options>-Xplugin:ErrorProne -Xep:JavaLangClash:OFF</errorprone.options>
     <nullaway.options/>
+    <maven.javadoc.failOnWarnings>true</maven.javadoc.failOnWarnings>
     <argLine>-Xmx512m</argLine>
     <excludedGroups>slow</excludedGroups>
   </properties>
@@ -367,7 +368,6 @@
             <configuration>
               <!-- A test requires a comment on each public member; "missing" would also require a tag for each parameter. -->
               <doclint>all,-missing</doclint>
-              <failOnWarnings>true</failOnWarnings>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>

@@ -13,6 +13,11 @@
   <name>Millrace JDBC</name>
   <description>Table sinks and query sources for SQL databases.</description>
 
+  <properties>
+    <!-- Javadoc warns of the optional JAXB annotations on jOOQ's classes. Doclint's findings are errors, and still fail. -->
+    <maven.javadoc.failOnWarnings>false</maven.javadoc.failOnWarnings>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
