@@ -54,12 +54,13 @@ final class CellRows implements Rows {
         }
         TypingOptions typing = options.typing();
         TextFormat given = typing.format(file.decimalMark());
+        SharedLayouts layouts = context.shared(SharedLayouts.class, SharedLayouts::new);
         long rows = -1;
         if (header != null && header.names().isEmpty()) {
             columns = FileColumns.inferred(new Evidence(List.of()), List.of(), given, false);
             rows = 0;
         } else if (typing.schema() != null) {
-            columns = FileColumns.declared(typing.schema(), typing.types(), given);
+            columns = layouts.share(FileColumns.declared(typing.schema(), typing.types(), given));
             if (header != null && !allowMissingColumns) {
                 InputRows.requireDeclared(input.name(), header.names(), columns);
             }
@@ -75,7 +76,7 @@ final class CellRows implements Rows {
                 throw new EtlException(bad.origin() + ": " + bad.reason() + ". No row of the file could be read.");
             }
             dropUnnamedEmptyColumns(evidence);
-            columns = FileColumns.inferred(evidence, typing.types(), given, header == null);
+            columns = layouts.share(FileColumns.inferred(evidence, typing.types(), given, header == null));
             noteTextColumns(evidence);
             if (scan != null) {
                 rows = evidence.rows();
@@ -84,7 +85,8 @@ final class CellRows implements Rows {
         }
         scannedHere = rows >= 0;
         long size = input.size() < 0 && rows >= 0 ? input.position() : input.size();
-        account = new FileAccount(input.name(), rows, size, reading(formatName, columns.format()), context);
+        account = new FileAccount(
+                input.name(), rows, size, layouts.share(reading(formatName, columns.format())), context);
     }
 
     @Override
