@@ -23,6 +23,7 @@ import dev.millrace.internal.steps.group.DistinctStep;
 import dev.millrace.internal.steps.group.KeepLastStep;
 import dev.millrace.internal.steps.group.PivotStep;
 import dev.millrace.internal.steps.sort.SortStep;
+import dev.millrace.internal.text.Names;
 import dev.millrace.internal.typing.JavaValues;
 import java.math.RoundingMode;
 import java.time.format.DateTimeFormatter;
@@ -130,7 +131,7 @@ public final class Transforms {
 
     /** Renames every column to lower case with underscores: {@code Order ID} and {@code orderId} to {@code order_id}. */
     public static Transform snakeCaseNames() {
-        return BuiltInTransform.of(new RenameAll("snakeCaseNames", RenameAll::snakeCase));
+        return BuiltInTransform.of(new RenameAll("snakeCaseNames", Names::snakeCase));
     }
 
     /** Computes a column, which replaces one of that name or goes last. The result converts as {@link #cast} does, except that a string is not parsed as JSON. */

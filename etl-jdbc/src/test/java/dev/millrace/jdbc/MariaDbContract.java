@@ -13,9 +13,15 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What holds on MariaDB and MySQL alone, through either driver. */
 abstract class MariaDbContract extends DialectContract {
@@ -76,6 +82,102 @@ abstract class MariaDbContract extends DialectContract {
 
             assertFails(() -> Pipeline.from(db.query("select flag from t")).toList(), "column \"flag\"", "\"5\"");
             assertFails(() -> Pipeline.from(db.query("select span from t")).toList(), "column \"span\"", "30:00:00");
+        }
+
+        @Test
+        void aDateWithZerosIsAnErrorAndNotNull() {
+            sql.run(
+                    "set sql_mode = ''",
+                    "create table t (d date, dt datetime, ts timestamp null, part date, nothing datetime)",
+                    "insert into t values ('0000-00-00', '0000-00-00', '0000-00-00', '2024-00-15', null)");
+
+            for (String column : List.of("d", "dt", "ts", "part")) {
+                assertFails(() ->
+                        Pipeline.from(db.query("select " + column + " from t")).toList());
+            }
+            assertThat(Pipeline.from(db.query("select nothing from t"))
+                            .toList()
+                            .get(0)
+                            .get("nothing"))
+                    .isNull();
+        }
+
+        @Test
+        void aFloatKeepsAllItsDigitsAndItsNeighboursTheirValues() {
+            sql.run(
+                    "create table t (f float, big bigint unsigned, y year, b bit(1), bits bit(9), at timestamp(3) null, dt datetime(6),"
+                            + " d date, tm time(6), flag tinyint(1), n decimal(30,5), v text, x blob, j json, nothing date)");
+            Object[] values = {
+                1234567.0,
+                decimal("18446744073709551615"),
+                2024L,
+                true,
+                300L,
+                Instant.parse("2024-03-10T02:30:00.5Z"),
+                LocalDateTime.of(2024, 3, 10, 2, 30, 0, 1000),
+                LocalDate.of(1, 1, 1),
+                LocalTime.of(0, 0, 0, 1000),
+                false,
+                decimal("-1.00001"),
+                "é",
+                new byte[] {0},
+                Map.of("a", 1L),
+                null
+            };
+            rows("f,big,y,b,bits,at,dt,d,tm,flag,n,v,x,j,nothing", values)
+                    .load(db.table("t").append());
+
+            assertThat(Pipeline.from(db.query("select * from t where y = ?", 2024))
+                            .toList()
+                            .get(0)
+                            .toMap()
+                            .values())
+                    .containsExactly(values);
+
+            sql.run("set sql_mode = ''", "update t set d = '0000-00-00', dt = '0000-00-00', tm = '30:00:00', flag = 5");
+            for (String column : List.of("d", "dt", "tm", "flag")) {
+                assertFails(() -> Pipeline.from(db.query("select f, " + column + " from t"))
+                        .toList());
+            }
+        }
+
+        @Test
+        void aSetTakesOnlyItsMembers() {
+            sql.run("create table t (s set('a', 'b'))");
+
+            assertFails(() -> rows("s", "2").load(db.table("t").append()), "members of t.s");
+            rows("s", "a,b", "").load(db.table("t").append());
+
+            assertThat(sql.rows("select s from t")).containsExactly("a,b", "");
+        }
+
+        @Test
+        void nowIsInTheConnectionsZoneAndInstantsAreNotShifted() throws SQLException {
+            sql.run("create table t (n int, made datetime default now())", "create table moments (at timestamp null)");
+            Instant moment = Instant.parse("2024-03-10T02:30:00Z");
+
+            try (Connection connection = sql.connect()) {
+                TestDatabase.run(connection, "set time_zone = '+09:00'");
+                Database.using(connection).transaction(tx -> {
+                    rows("at", moment).load(tx.table("moments").append());
+                    rows("n", 1).load(tx.table("t").append());
+                    rows("at", moment).load(tx.table("moments").replaceWhere("at = ?", moment));
+                    tx.execute("insert into moments values (?)", moment);
+                    tx.execute("insert into t values (2, now())");
+                    assertThat(Pipeline.from(tx.query("select at from moments union all select max(at) from moments"))
+                                    .toList())
+                            .extracting(row -> row.get("at"))
+                            .containsExactly(moment, moment, moment);
+                    assertThat(Pipeline.from(tx.query(
+                                            "select n from t where made between now() - interval 1 hour and now()"))
+                                    .toList())
+                            .hasSize(2);
+                });
+            }
+
+            assertThat(sql.rows("select round(timestampdiff(minute, utc_timestamp(), made) / 60) from t"))
+                    .containsExactly("9", "9");
+            assertThat(sql.rows("select unix_timestamp(at) from moments")).containsExactly("1710037800", "1710037800");
         }
 
         @Test
@@ -146,9 +248,11 @@ abstract class MariaDbContract extends DialectContract {
             assertThat(sql.rows("select * from t")).isEmpty();
         }
 
-        @Test
-        void aQueryThatIsClosedEarlyIsNotReadToItsEnd() {
-            numbered("n", 3000, List::of).load(db.table("t").append());
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void aQueryThatIsClosedEarlyIsNotReadToItsEnd(boolean binary) {
+            numbered("n", 3000, List::of)
+                    .load(db.table("t").append().column("n", binary ? SqlType.real() : SqlType.bigint()));
 
             try (RecordIterator endless =
                     db.query("select a.n from t a, t b, t c").records()) {

@@ -3,11 +3,14 @@ package dev.millrace.jdbc;
 import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.Pipeline;
 import dev.millrace.RecordIterator;
+import dev.millrace.Transforms;
 import dev.millrace.jdbc.contract.DialectContract;
 import dev.millrace.jdbc.contract.OnDatabase;
 import dev.millrace.jdbc.testing.Server;
 import dev.millrace.jdbc.testing.TestDatabase;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -199,6 +202,87 @@ class PostgresTest extends DialectContract {
             }
 
             assertThat(sql.rows("select v from t order by tenant")).containsExactly("new", "theirs");
+        }
+
+        @Test
+        void replaceDoesNotCascadeIntoRowsThatRowSecurityHides() {
+            sql.run(
+                    "create table t (id integer primary key); create table c (id integer references t on delete cascade)",
+                    "insert into t values (1); insert into c values (1); alter table c enable row level security; grant select on c to public");
+
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("t"))) {
+                assertFails(() -> rows("id", 2).load(limited.table("t").replace()), "cascade into c", "row security");
+            }
+            assertThat(sql.rows("select id from c")).containsExactly("1");
+        }
+
+        @Test
+        void replaceDoesNotCascadeFromAPartition() {
+            sql.run(
+                    "create table t (id integer primary key) partition by range (id); create table part partition of t default",
+                    "create table c (id integer references part on delete cascade); insert into t values (1); insert into c values (1)");
+
+            assertFails(() -> rows("id", 1).load(db.table("t").replace()), "cascade into c", "partition");
+            rows("id", 1, 2).load(db.table("part").replace());
+
+            assertThat(sql.rows("select id from c")).containsExactly("1");
+        }
+
+        @Test
+        void replaceLeavesTheRowsOfAnHeirAlone() {
+            sql.run(
+                    "create table t (n integer); create table heir (more text) inherits (t); insert into t values (1); insert into heir values (9)");
+
+            assertFails(() -> rows("n", 2).load(db.table("t").replace()), "rows of heir");
+            rows("n", 2).load(db.table("t").replaceWhere("n < ?", 5));
+
+            assertThat(sql.rows("select n from t order by n")).containsExactly("2", "9");
+        }
+
+        @Test
+        void aColumnThatIsRetypedDuringTheLoadGetsNoGarbage() {
+            sql.run("create table t (n bigint)");
+
+            assertFails(
+                    () -> rows("n", 5)
+                            .transform(Transforms.filter(row -> {
+                                sql.run("alter table t alter n type float8");
+                                return true;
+                            }))
+                            .load(db.table("t").append()),
+                    "type of t.n was changed");
+
+            assertThat(sql.rows("select n from t")).isEmpty();
+        }
+
+        @Test
+        void aDomainOverADomainRoundsNothing() {
+            sql.run(
+                    "create domain cents as numeric(5,2); create domain price as cents check (value > 0); create table t (p price)");
+
+            assertFails(
+                    () -> rows("p", new BigDecimal("1.239")).load(db.table("t").append()), "3 decimal places");
+            rows("p", new BigDecimal("1.5")).load(db.table("t").append());
+
+            assertThat(sql.rows("select p from t")).containsExactly("1.5");
+        }
+
+        @Test
+        void aValueThatJavaLacksIsAnError() {
+            for (String value : List.of(
+                    "'infinity'::date",
+                    "'-infinity'::date",
+                    "'infinity'::timestamp",
+                    "'-infinity'::timestamp",
+                    "'infinity'::timestamptz",
+                    "'-infinity'::timestamptz",
+                    "'24:00'::time",
+                    "'NaN'::numeric")) {
+                assertFails(
+                        () -> Pipeline.from(db.query("select " + value + " as odd"))
+                                .toList(),
+                        value.split("'", -1)[1]);
+            }
         }
 
         @Test

@@ -85,6 +85,16 @@ class SqliteTest extends DialectContract {
         }
 
         @Test
+        void anyKeepsTextOnlyInAStrictTable() {
+            sql.run("create table lax (v any)", "create table firm (k integer primary key, v any) strict");
+
+            assertFails(() -> rows("v", "007").load(db.table("lax").append()), "stored as a number");
+            rows("k,v", 1, "007").load(db.table("firm").upsert("k"));
+
+            assertThat(sql.rows("select v from firm")).containsExactly("007");
+        }
+
+        @Test
         void aQueryIsTypedByAllItsValues() {
             sql.run(
                     "create table t (n integer, d date, x numeric)",

@@ -6,12 +6,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The one rule by which a name finds a column or a table. */
 public final class Names implements Serializable {
     private static final int ABSENT = -1;
     private static final int SEVERAL = -2;
+    private static final Pattern WORD_START =
+            Pattern.compile("(?<=[\\p{Ll}\\p{N}])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll}{2})");
+    private static final Pattern SEPARATORS = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
 
     private final List<String> names;
     private final Map<String, Integer> exact = new HashMap<>();
@@ -31,6 +35,15 @@ public final class Names implements Serializable {
     /** What is left of a name without its case and surrounding spaces. */
     public static String fold(String name) {
         return Normalizer.normalize(name.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+
+    /** A name with no letter or digit stays as it is. */
+    public static String snakeCase(String name) {
+        String words = SEPARATORS
+                .matcher(WORD_START.matcher(name).replaceAll(" "))
+                .replaceAll(" ")
+                .strip();
+        return words.isEmpty() ? name : words.replace(' ', '_').toLowerCase(Locale.ROOT);
     }
 
     public List<String> list() {

@@ -75,6 +75,13 @@ public abstract class DialectContract {
     }
 
     @Nested
+    class UnderStress extends StressContract {
+        UnderStress() {
+            super(kind);
+        }
+    }
+
+    @Nested
     class Queries extends QueryContract {
         Queries() {
             super(kind);

@@ -3,7 +3,9 @@ package dev.millrace.jdbc.contract;
 import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.Pipeline;
 import dev.millrace.RunReport;
+import dev.millrace.Source;
 import dev.millrace.jdbc.Database;
 import dev.millrace.jdbc.Lookup;
 import dev.millrace.jdbc.Table;
@@ -168,6 +170,76 @@ abstract class ExistingTablesContract extends OnDatabase {
 
         assertThat(sql.rows("select * from t order by a")).containsExactly("1|2|null", "3|null|1.5");
         assertThat(report.notes()).singleElement().asString().containsIgnoringCase("Added the column \"c\"");
+    }
+
+    @Test
+    void aFailedLoadAddsNoColumn() {
+        sql.run("create table t (a integer primary key)", "insert into t values (1)");
+
+        assertFails(() -> rows("a,b,c", 1, 2, "x").load(db.table("t").append().addColumns()), "line 1");
+
+        assertThat(sql.rows("select * from t")).containsExactly("1");
+        rows("a,b", 2, "text now").load(db.table("t").append().addColumns());
+        assertThat(sql.rows("select * from t order by a")).containsExactly("1|null", "2|text now");
+    }
+
+    @Test
+    void anAddedColumnThatSomeoneElseFilledIsNotDropped() {
+        Assumptions.assumeTrue(server.ddlCommits(), "Nobody else sees the column");
+        sql.run("create table t (a integer)");
+
+        assertFails(
+                () -> db.transaction(tx -> {
+                    rows("a,b", 1, 1).load(tx.table("t").append().addColumns());
+                    sql.run("insert into t values (2, 2)");
+                    tx.execute("delete from missing");
+                }),
+                "missing");
+
+        sql.run("insert into t values (3, 3)");
+        assertThat(sql.rows("select * from t order by a")).containsExactly("2|2", "3|3");
+    }
+
+    @Test
+    void movingASequenceCommitsNothing() {
+        sql.run("create table t (id " + server.identity() + ")");
+
+        assertFails(
+                () -> db.transaction(tx -> {
+                    rows("id", 50).load(tx.table("t").append());
+                    Pipeline.from(tx.query("select id from t")).toList();
+                    tx.execute("delete from missing");
+                }),
+                "missing");
+
+        assertThat(sql.rows("select id from t")).isEmpty();
+    }
+
+    record Car(long carId, int yearOfManufacture) {}
+
+    @Test
+    void aJavaRecordFillsColumnsInSnakeCase() {
+        sql.run("create table t (car_id integer primary key, year_of_manufacture integer)");
+
+        Pipeline.from(Source.of(List.of(new Car(1, 2014))))
+                .load(db.table("t").append().addColumns());
+        Pipeline.from(Source.of(List.of(new Car(1, 2015)))).load(db.table("t").upsert("carId"));
+        Pipeline.from(Source.of(List.of(new Car(2, 2016)))).load(db.table("t").upsert("car_id"));
+
+        assertThat(Pipeline.from(db.query("select * from t order by 1")).toList(Car.class))
+                .containsExactly(new Car(1, 2015), new Car(2, 2016));
+        assertThat(sql.rows("select * from t where car_id = 1")).containsExactly("1|2015");
+    }
+
+    @Test
+    void aColumnInSnakeCaseIsOnlyTheSecondChoice() {
+        sql.run("create table t (car_id integer, fuelId integer, fuel_id integer)");
+
+        rows("fuelId", 1).load(db.table("t").append());
+
+        assertThat(sql.rows("select * from t")).containsExactly("null|1|null");
+        assertFails(() -> rows("carId,CAR_ID", 1, 2).load(db.table("t").append()), "no column \"carId\"");
+        assertFails(() -> rows("Car Id", 1).load(db.table("t").append()), "no column \"Car Id\"");
     }
 
     @Test

@@ -82,4 +82,16 @@ abstract class QueryContract extends OnDatabase {
     void anErrorIsTheDatabasesOwn() {
         assertFails(() -> Pipeline.from(db.query("select * from nowhere")).toList(), "The query failed", "nowhere");
     }
+
+    @Test
+    void twoColumnsOfOneNameAreRefusedAndFreeTheConnection() {
+        sql.run("create table pair (n integer)");
+
+        assertFails(
+                () -> Pipeline.from(db.query("select a.n, b.n from pair a, pair b"))
+                        .toList(),
+                "Two columns are named");
+
+        db.lockTimeout(Duration.ofSeconds(2)).execute("drop table pair");
+    }
 }

@@ -5,12 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.Pipeline;
+import dev.millrace.RunReport;
 import dev.millrace.Transforms;
+import dev.millrace.jdbc.Table;
+import dev.millrace.jdbc.TableSink;
 import dev.millrace.jdbc.testing.Server;
+import dev.millrace.jdbc.testing.TestDatabase;
+import java.sql.Connection;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 abstract class ReplaceContract extends OnDatabase {
     ReplaceContract(Server server) {
@@ -177,6 +189,87 @@ abstract class ReplaceContract extends OnDatabase {
         staff.load(db.table("staff").replace().online());
 
         assertThat(sql.rows("select count(*) from staff")).containsExactly("3");
+    }
+
+    @Test
+    void aRowMayComeBeforeTheRowThatItReferences() {
+        sql.run("create table staff (id integer primary key, boss integer, foreign key (boss) references staff (id))");
+        Pipeline upwards = numbered("id,boss", 600, n -> Arrays.asList(n, n < 600 ? n + 1 : null));
+        Table staff = db.table("staff");
+
+        for (TableSink sink :
+                List.of(staff.append(), staff.replace(), staff.upsert("id"), staff.replaceWhere("id > 0"))) {
+            upwards.load(sink);
+            assertThat(sql.rows("select count(*), count(boss) from staff where coalesce(boss, 601) = id + 1"))
+                    .containsExactly("600|599");
+            sql.run("update staff set boss = null", "delete from staff where id > 2");
+        }
+    }
+
+    @Test
+    void aRowThatStaysMayReferenceANewOne() {
+        sql.run(
+                "create table staff (id integer primary key, boss integer, foreign key (boss) references staff (id))",
+                "create table desk (owner_id integer, foreign key (owner_id) references staff (id))",
+                "insert into staff values (1, null)",
+                "insert into desk values (1)");
+
+        RunReport report = rows("id,boss", 2, null, 1, 2).load(db.table("staff").upsert("id"));
+        assertThat(List.of(report.rowsInserted(), report.rowsUpdated())).containsExactly(1L, 1L);
+        assertThat(sql.rows("select * from staff order by id")).containsExactly("1|2", "2|null");
+
+        rows("id,boss", 3, null, 1, 3).load(db.table("staff").replace());
+        assertFails(() -> rows("id,boss", 4, 9).load(db.table("staff").append()), "Nothing was loaded");
+        assertThat(sql.rows("select * from staff order by id")).containsExactly("1|3", "3|null");
+    }
+
+    @Test
+    void aChildMayBeReplacedBeforeItsParent() {
+        parentAndChild();
+
+        db.transaction(tx -> {
+            rows("id,parent_id", 20, 2).load(tx.table("child").replace());
+            rows("id,name", 2, "dos").load(tx.table("parent").replace());
+        });
+
+        assertThat(sql.rows("select p.name, c.id from parent p left join child c on c.parent_id = p.id"))
+                .containsExactly("dos|20");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aChildThatAnotherSessionIsAddingIsNotDeleted(boolean withKey) throws Exception {
+        Assumptions.assumeTrue(
+                server.is(Server.POSTGRES, Server.MARIADB, Server.MYSQL), "Only here does a reference lock its parent");
+        sql.run(
+                "create table parent (id " + server.identity() + ", n integer)",
+                "create table child (parent_id integer, foreign key (parent_id) references parent (id) on delete cascade)",
+                "insert into parent (n) values (1)");
+        Pipeline input = withKey ? rows("id", 7) : rows("n", 7);
+
+        try (Connection other = sql.connect()) {
+            other.setAutoCommit(false);
+            TestDatabase.run(other, "insert into child values (1)");
+            FutureTask<RunReport> replace =
+                    new FutureTask<>(() -> input.load(db.table("parent").replace()));
+            new Thread(replace).start();
+            assertThatThrownBy(() -> replace.get(700, TimeUnit.MILLISECONDS)).isInstanceOf(TimeoutException.class);
+            other.commit();
+
+            assertThatThrownBy(replace::get).hasMessageContaining("cannot be replaced");
+        }
+        assertThat(sql.rows("select * from child")).containsExactly("1");
+    }
+
+    @Test
+    void nothingCascadesThroughAView() {
+        parentAndChild();
+        sql.run("create view v as select id, name from parent");
+
+        Assumptions.assumeTrue(server != Server.SQLSERVER, "Its dialect does not look for views");
+        assertFails(() -> rows("id,name", 1, "uno").load(db.table("v").replace()));
+
+        assertThat(sql.rows("select * from child")).containsExactly("10|1");
     }
 
     @Test

@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 abstract class TransactionContract extends OnDatabase {
     TransactionContract(Server server) {
@@ -115,6 +117,15 @@ abstract class TransactionContract extends OnDatabase {
         db.transaction(kept::set);
 
         assertFails(() -> kept.get().execute("delete from t"), "has ended");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"END;", "abort", "end transaction", "set autocommit = 1", "create user u password 'hush'; commit"
+            })
+    void aRarerWayToEndTheTransactionIsRefusedWithoutRepeatingItsValues(String statement) {
+        assertFails(() -> db.transaction(tx -> tx.execute(statement)), "would end the transaction")
+                .hasMessageNotContaining("hush");
     }
 
     @Test

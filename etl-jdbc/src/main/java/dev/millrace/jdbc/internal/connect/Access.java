@@ -3,8 +3,10 @@ package dev.millrace.jdbc.internal.connect;
 import dev.millrace.EtlException;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -115,10 +117,12 @@ public final class Access {
         return inTurn("The statement", turn -> {
             Dialect dialect = turn.dialect();
             if ((!turn.isOwner() || dialect.link().joined()) && dialect.endsTransaction(sql)) {
-                throw new EtlException("On " + dialect.name() + ", " + Messages.quote(sql)
-                        + " would end the transaction" + " that it runs in. Run it outside the transaction.");
+                throw new EtlException(
+                        "On " + dialect.name() + ", " + Messages.quote(String.join("; ", SqlText.statements(sql)))
+                                + " would end the transaction" + " that it runs in. Run it outside the transaction.");
             }
             turn.transaction().definitions().beforeWriting();
+            dialect.prepareFor(List.of(), arguments);
             return dialect.execute(sql, arguments);
         });
     }

@@ -6,19 +6,19 @@ import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.dialect.Dialect;
-import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A transaction's DDL. Where that would commit, it runs before the first write or on a second connection, and the
- * tables that it created are dropped after a rollback.
+ * tables and columns that it made are dropped after a rollback.
  */
 public final class Definitions {
     private static final Logger LOG = LoggerFactory.getLogger(Definitions.class);
@@ -28,9 +28,17 @@ public final class Definitions {
     private final Dialect dialect;
     private final Supplier<Lease> another;
     private final boolean callersConnection;
-    private final Deque<TableId> created = new ArrayDeque<>();
+    private final Deque<Made> created = new ArrayDeque<>();
     private final List<ForeignKey> lateKeys = new ArrayList<>();
     private boolean written;
+
+    /** A table that was created or, with a column, altered. */
+    private record Made(TableId table, @Nullable String column) {
+        @Override
+        public String toString() {
+            return column == null ? table.toString() : table + "." + column;
+        }
+    }
 
     Definitions(Lease lease, Supplier<Lease> another, boolean callersConnection) {
         this.lease = lease;
@@ -47,27 +55,20 @@ public final class Definitions {
     public void createTable(TableInfo table, List<ForeignKey> foreignKeys) {
         // From a second connection, a foreign key would wait for our own lock on its parent.
         boolean late = dialect.ddlCommits() && written;
-        try {
-            run(
-                    dialect.statements().createTable(table, late ? List.of() : foreignKeys),
-                    "create the table " + table.id().name());
-        } catch (SqlFailure e) {
-            if (dialect.ddlCommits() && e.isConnectionLost()) {
-                // Perhaps only the answer was lost.
-                created.push(table.id());
-            }
-            throw e;
-        }
-        if (dialect.ddlCommits()) {
-            created.push(table.id());
-        }
+        make(
+                new Made(table.id(), null),
+                dialect.statements().createTable(table, late ? List.of() : foreignKeys),
+                "create the table " + table.id().name());
         if (late) {
             lateKeys.addAll(foreignKeys);
         }
     }
 
     public void addColumn(TableId table, TableColumn column) {
-        run(dialect.statements().addColumn(table, column), "add the column " + column.name() + " to " + table.name());
+        make(
+                new Made(table, column.name()),
+                dialect.statements().addColumn(table, column),
+                "add the column " + column.name() + " to " + table.name());
     }
 
     void committed() {
@@ -81,12 +82,12 @@ public final class Definitions {
         }
     }
 
-    /** Drops the created tables while their locks are still held. */
+    /** Drops what was made while the tables' locks are still held. */
     void rolledBack() {
         dropCreated(dialect);
     }
 
-    /** Drops those that the transaction's own connection could not. */
+    /** Drops what the transaction's own connection could not. */
     void dropWhatIsLeft() {
         if (!created.isEmpty()) {
             try (Lease fresh = another.get()) {
@@ -94,6 +95,21 @@ public final class Definitions {
             } catch (EtlException e) {
                 LOG.warn("Could not drop {}, which a failed load created", created, e);
             }
+        }
+    }
+
+    private void make(Made made, String sql, String purpose) {
+        try {
+            run(sql, purpose);
+        } catch (SqlFailure e) {
+            if (dialect.ddlCommits() && e.isConnectionLost()) {
+                // Perhaps only the answer was lost.
+                created.push(made);
+            }
+            throw e;
+        }
+        if (dialect.ddlCommits()) {
+            created.push(made);
         }
     }
 
@@ -119,18 +135,14 @@ public final class Definitions {
         }
     }
 
-    /** Another session may have seen a table and filled it. A check that no row passes proves it empty, for good. */
+    /** Another session may have seen what was made, and filled it. */
     private void dropCreated(Dialect on) {
-        for (TableId table = created.peek(); table != null; table = created.peek()) {
-            String name = on.statements().quote(table);
-            String guard = on.statements().quote(Stage.uniqueName());
+        for (Made made = created.peek(); made != null; made = created.peek()) {
             try {
-                on.session().update("alter table " + name + " add constraint " + guard + " check (1 = 0)");
-                try {
-                    on.session().update("drop table " + name);
-                } catch (SqlFailure e) {
-                    on.session().update("alter table " + name + " drop constraint " + guard);
-                    throw e;
+                if (made.column() == null) {
+                    on.dropIfUnused(made.table());
+                } else {
+                    on.dropIfUnused(made.table(), made.column());
                 }
             } catch (SqlFailure e) {
                 if (e.isConnectionLost()) {
@@ -138,7 +150,7 @@ public final class Definitions {
                 } else if (!e.state().matches(NO_SUCH_TABLE)) {
                     LOG.warn(
                             "Kept {}, which a failed load created: {}",
-                            table,
+                            made,
                             lease.explain("Dropping it", e).getMessage());
                 }
             }

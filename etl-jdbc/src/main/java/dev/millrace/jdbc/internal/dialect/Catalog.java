@@ -102,7 +102,18 @@ public abstract class Catalog {
 
     /** Lists the foreign keys that point at a table, its own included. */
     public final List<ForeignKey> references(TableInfo parent) {
-        return group(referenceParts(parent), part -> List.of(part.child(), part.key())).stream()
+        return foreignKeys(parent, referenceParts(parent));
+    }
+
+    /** Lists the foreign keys by which a table's rows point at each other. */
+    public final List<ForeignKey> selfReferences(TableInfo table) {
+        return foreignKeys(table, selfReferenceParts(table)).stream()
+                .filter(ForeignKey::isSelfReference)
+                .toList();
+    }
+
+    private static List<ForeignKey> foreignKeys(TableInfo parent, List<ReferencePart> all) {
+        return group(all, part -> List.of(part.child(), part.key())).stream()
                 .map(parts -> new ForeignKey(
                         parts.get(0).child(),
                         parts.stream().map(ReferencePart::childColumn).toList(),
@@ -160,6 +171,11 @@ public abstract class Catalog {
                         row.getString("FK_NAME"),
                         row.getString("FKCOLUMN_NAME"),
                         row.getString("PKCOLUMN_NAME"))));
+    }
+
+    /** Lists at least those of the {@link #referenceParts} that lie in the table itself. */
+    protected List<ReferencePart> selfReferenceParts(TableInfo table) {
+        return referenceParts(table);
     }
 
     /** Cuts a name to some characters. */

@@ -13,7 +13,6 @@ import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,9 +33,14 @@ public abstract class Dialect {
     private static final Logger LOG = LoggerFactory.getLogger(Dialect.class);
 
     private static final String TRANSACTION_CONTROL =
-            "commit|rollback(?!.* to )|begin(?=$| (transaction|tran|work)\\b)|start transaction";
+            "commit|abort|end (transaction|work)|set .*autocommit|prepare transaction"
+                    + "|rollback(?!.* to )|begin(?=$| (transaction|tran|work)\\b)|start transaction";
     private static final String DDL =
             "create|alter|drop|truncate|rename|comment|grant|revoke|lock|analyze|optimize|repair|flush";
+
+    /** An answer of {@link #whyDeleteMaySpread}. */
+    public static final String IS_A_VIEW =
+            "it is a view, and a delete through it could cascade. Replace the table beneath it.";
 
     protected final Link link;
     protected final Session session;
@@ -76,6 +80,11 @@ public abstract class Dialect {
      */
     public abstract void lock(TableId table);
 
+    /** Tells whether it is known that no other session, of any process, holds a table's {@link #lock}. */
+    public boolean isKnownUnlocked(TableId table) {
+        return false;
+    }
+
     /** Takes the {@link #lock}, and whatever else keeps a reader from seeing both old rows and new. The table exists. */
     public void lockToReplace(TableId table) {
         lock(table);
@@ -101,15 +110,23 @@ public abstract class Dialect {
 
     /** Tells whether the user's SQL, to judge by the first words of its statements, would commit or roll back. */
     public boolean endsTransaction(String sql) {
-        return SqlText.statements(sql).stream()
-                .anyMatch(statement -> SqlText.startsWith(statement, TRANSACTION_CONTROL)
-                        || (ddlCommits() && SqlText.startsWith(statement, DDL) && !definesTemporaryTable(statement)));
+        List<String> parts = SqlText.statements(sql);
+        // Among other statements, END may close a block.
+        return parts.equals(List.of("end"))
+                || parts.stream()
+                        .anyMatch(statement -> SqlText.startsWith(statement, TRANSACTION_CONTROL)
+                                || (ddlCommits()
+                                        && SqlText.startsWith(statement, DDL)
+                                        && !definesTemporaryTable(statement)));
     }
 
     /** Tells whether one of {@link SqlText#statements} is DDL that, unlike the rest, does not commit. */
     protected boolean definesTemporaryTable(String statement) {
         return false;
     }
+
+    /** Readies the session for a load, statement or query that writes some columns and has some arguments. */
+    public void prepareFor(List<TableColumn> written, @Nullable Object[] arguments) {}
 
     /** Runs the user's SQL and returns how many rows it changed. */
     public long execute(String sql, @Nullable Object[] arguments) {
@@ -118,6 +135,11 @@ public abstract class Dialect {
 
     /** Tells whether deleting a whole table fails where its rows reference each other. */
     public boolean checksReferencesRowByRow() {
+        return false;
+    }
+
+    /** Tells whether the rows that a {@link #writer} gets between two flushes may reference each other in any order. */
+    public boolean checksReferencesAfterLastRow() {
         return false;
     }
 
@@ -182,6 +204,17 @@ public abstract class Dialect {
         return false;
     }
 
+    /** Says why deleting some rows may reach others that the table's {@linkplain Catalog#references references} do not show. */
+    public Optional<String> whyDeleteMaySpread(TableId table, String condition, @Nullable Object[] arguments) {
+        return Optional.empty();
+    }
+
+    /**
+     * Waits for the sessions that are adding references to some rows, and keeps others from starting. A delete that did
+     * the waiting itself would cascade into what they added.
+     */
+    public void holdRows(TableId table, String condition, @Nullable Object[] arguments) {}
+
     /** Runs a delete of rows that no known foreign key references, and returns how many went. */
     public long delete(TableId table, String delete, @Nullable Object... arguments) {
         return session.update(delete, arguments);
@@ -222,12 +255,38 @@ public abstract class Dialect {
         return session.update(statements().insertStaged(table, stage, unmatched));
     }
 
+    /** Where DDL commits: drops a column that a failed load added, and fails if another session has put a value in it. */
+    public void dropIfUnused(TableId table, String column) {
+        String name = statements().quote(column);
+        dropUnder(table, name + " is null", "alter table " + statements().quote(table) + " drop column " + name);
+    }
+
+    /** Where DDL commits: drops a table that a failed load created, and fails if another session has put a row in it. */
+    public final void dropIfUnused(TableId table) {
+        dropUnder(table, "1 = 0", "drop table " + statements().quote(table));
+    }
+
+    /** A constraint proves that all rows pass a check, and keeps it so until the drop. */
+    private void dropUnder(TableId table, String check, String drop) {
+        String alter = "alter table " + statements().quote(table);
+        String guard = statements().quote(Stage.uniqueName());
+        session.update(alter + " add constraint " + guard + " check (" + check + ")");
+        try {
+            session.update(drop);
+        } catch (SqlFailure e) {
+            session.update(alter + " drop constraint " + guard);
+            throw e;
+        }
+    }
+
     /** Moves an identity column's sequence past the values in the column, never back. */
     public void advanceIdentity(TableId table, TableColumn column) {}
 
-    /** Makes a statement stream its result, and returns how to read the columns. Called before it runs. */
-    public ColumnReader.Factory prepareQuery(Statement statement, String sql) throws SQLException {
-        return (result, column) -> ColumnReader.of(values, column, values.typeOf(result, column));
+    /** Opens a query whose result will stream. */
+    public OpenQuery openQuery(String sql, @Nullable Object[] arguments) throws SQLException {
+        return new OpenQuery(
+                session.open(sql, arguments),
+                (result, column) -> ColumnReader.of(values, column, values.typeOf(result, column)));
     }
 
     /** Does a piece of cleaning up whose failure changes nothing. */

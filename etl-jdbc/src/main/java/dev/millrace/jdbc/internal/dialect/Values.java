@@ -2,7 +2,9 @@ package dev.millrace.jdbc.internal.dialect;
 
 import dev.millrace.Column;
 import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.value.BadValueException;
 import dev.millrace.internal.value.JsonReader;
 import dev.millrace.internal.value.JsonWriter;
 import dev.millrace.internal.value.PlainText;
@@ -131,6 +133,15 @@ public class Values {
                 yield json == null ? null : JsonReader.parse(json);
             }
         };
+    }
+
+    protected static boolean isTemporal(Type type) {
+        return type == Type.DATE || type == Type.TIME || type == Type.TIMESTAMP || type == Type.INSTANT;
+    }
+
+    /** Returns the error for a stored value that no Java value of its type equals. */
+    protected static BadValueException notA(Type type, String stored) {
+        return new BadValueException(Messages.quote(stored) + " is no value of the type " + type);
     }
 
     /** Returns a date or time as SQL spells it, an instant in UTC and with no zone; null for any other value. */

@@ -6,8 +6,8 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Catalog;
-import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.OpenQuery;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
@@ -17,7 +17,6 @@ import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -116,13 +115,13 @@ public final class H2Dialect extends Dialect {
 
     /** Otherwise H2 holds thousands of rows in the heap, however wide. It does not tell what the setting was. */
     @Override
-    public ColumnReader.Factory prepareQuery(Statement statement, String sql) throws SQLException {
+    public OpenQuery openQuery(String sql, @Nullable Object[] arguments) throws SQLException {
         if (!lazy) {
             lazy = true;
             session.update("set lazy_query_execution true");
             session.onClose(() -> session.update("set lazy_query_execution false"));
         }
-        return super.prepareQuery(statement, sql);
+        return super.openQuery(sql, arguments);
     }
 
     @Override

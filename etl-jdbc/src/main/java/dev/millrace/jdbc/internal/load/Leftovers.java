@@ -55,6 +55,7 @@ final class Leftovers implements Transaction.Deferred {
         Session session = dialect.session();
         TableId table = plan.table().id();
         String inSlice = " and " + slice.inside();
+        dialect.holdRows(table, sql.render(staged.not()) + inSlice, slice.values());
         dialect.delete(
                 table,
                 sql.render(DSL.deleteFrom(table(table)).where(staged.not().and(unreferenced(references)))) + inSlice,

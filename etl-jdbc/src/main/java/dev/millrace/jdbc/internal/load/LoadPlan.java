@@ -7,6 +7,7 @@ import dev.millrace.jdbc.internal.catalog.TableInfo;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The input bound to its target. Making one changes nothing.
@@ -41,6 +42,12 @@ record LoadPlan(
     /** Returns the column into which the values of a column of the input go, in the target or in a dimension. */
     TableColumn destination(int column) {
         return lookupAt(column).map(LookupPlan::value).orElse(columns.get(column));
+    }
+
+    /** Returns the columns that get the input's values or their ids. */
+    List<TableColumn> written() {
+        return Stream.concat(columns.stream(), lookups.stream().map(LookupPlan::value))
+                .toList();
     }
 
     /** Returns the dimension tables that have to be created. */

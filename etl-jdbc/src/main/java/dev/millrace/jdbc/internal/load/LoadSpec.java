@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that the user said about a load into a table. */
 public record LoadSpec(
@@ -78,6 +79,12 @@ public record LoadSpec(
     /** Returns the keys of an upsert; none for another mode. */
     List<String> upsertKeys() {
         return mode instanceof Mode.Upsert upsert ? upsert.keys() : List.of();
+    }
+
+    /** Returns the arguments of the condition of a replace; none for another mode. */
+    @Nullable
+    Object[] arguments() {
+        return mode instanceof Mode.Replace replace ? replace.slice().values() : new Object[0];
     }
 
     /** Names the load at the start of a sentence. */

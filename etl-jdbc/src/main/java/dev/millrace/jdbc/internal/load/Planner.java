@@ -18,9 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Matches the input's columns to the target's, defines those that are missing, and finds the user's mistakes. */
 final class Planner {
+    private static final Pattern LOWER_CAMEL_CASE = Pattern.compile("\\p{Ll}[\\p{L}\\p{N}]*");
+
     private final Dialect dialect;
     private final Catalog catalog;
     private final Tables tables;
@@ -28,6 +33,7 @@ final class Planner {
     private final Schema input;
     private final List<LookupPlan> lookups = new ArrayList<>();
     private final Names names;
+    private final Names snakeNames;
     private final Map<Integer, TypeRequest> requested = new HashMap<>();
 
     Planner(Dialect dialect, Tables tables, LoadSpec spec, Schema input) {
@@ -48,7 +54,8 @@ final class Planner {
             swapped.set(plan.input(), lookup.idColumn());
         }
         this.names = new Names(swapped);
-        spec.types().forEach((name, type) -> requested.put(names.require(name), type));
+        this.snakeNames = new Names(snakeForms(swapped));
+        spec.types().forEach((name, type) -> requested.put(position(name), type));
     }
 
     static EtlException mustExist(Tables tables, TableName table) {
@@ -57,9 +64,9 @@ final class Planner {
 
     LoadPlan plan() {
         List<Integer> keys =
-                spec.upsertKeys().stream().map(names::require).distinct().toList();
+                spec.upsertKeys().stream().map(this::position).distinct().toList();
         List<Integer> primaryKey =
-                spec.primaryKey().stream().map(names::require).distinct().toList();
+                spec.primaryKey().stream().map(this::position).distinct().toList();
         Optional<TableInfo> existing = tables.find(spec.table());
         if (existing.isEmpty() && spec.has(LoadSpec.Option.MUST_EXIST)) {
             throw mustExist(tables, spec.table());
@@ -77,6 +84,21 @@ final class Planner {
                             + spec.table() + " has none. Add one, or let an upsert create the table.");
         }
         return plan;
+    }
+
+    /** An option may call a column as the input does, or as the table does. */
+    private int position(String name) {
+        return names.find(name) < 0 && snakeNames.find(name) >= 0 ? snakeNames.find(name) : names.require(name);
+    }
+
+    /** Turns the names that a Java record gives, such as {@code carId}, into {@code car_id} where no other column takes that. */
+    private static List<String> snakeForms(List<String> names) {
+        UnaryOperator<String> snake = name -> LOWER_CAMEL_CASE.matcher(name).matches() ? Names.snakeCase(name) : name;
+        Map<String, Long> takers =
+                names.stream().map(snake).collect(Collectors.groupingBy(Names::fold, Collectors.counting()));
+        return names.stream()
+                .map(name -> takers.getOrDefault(Names.fold(snake.apply(name)), 0L) == 1 ? snake.apply(name) : name)
+                .toList();
     }
 
     private LoadPlan define(List<Integer> primaryKey, List<Integer> keys) {
@@ -98,7 +120,9 @@ final class Planner {
         List<TableColumn> columns = new ArrayList<>();
         List<TableColumn> added = new ArrayList<>();
         for (String name : names.list()) {
-            TableColumn column = tables.column(table, existing, name).orElse(null);
+            TableColumn column = tables.column(table, existing, name)
+                    .or(() -> tables.column(table, existing, snakeNames.list().get(columns.size())))
+                    .orElse(null);
             if (column == null && !spec.has(LoadSpec.Option.ADD_COLUMNS)) {
                 throw Tables.noColumn(
                         table, existing, name, " Rename or drop the input's column, or use addColumns().");

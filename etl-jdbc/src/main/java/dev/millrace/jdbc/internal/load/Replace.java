@@ -34,6 +34,7 @@ final class Replace {
     private final TableInfo table;
     private final Slice slice;
     private final List<ForeignKey> references;
+    private final SelfReferences own;
 
     Replace(Transaction transaction, LoadPlan plan, Slice slice) {
         this.transaction = transaction;
@@ -44,11 +45,12 @@ final class Replace {
         this.table = plan.table();
         this.slice = slice;
         this.references = plan.isNew() ? List.of() : dialect.catalog().references(table);
+        this.own = new SelfReferences(dialect, plan);
     }
 
     Route start() {
         List<String> key = isReferenced() ? mergeKey() : List.of();
-        if (!key.isEmpty() || !slice.isWhole()) {
+        if (!key.isEmpty() || !slice.isWhole() || own.needStage()) {
             Optional<Staging> staging = Staging.tryCreate(dialect, table.id(), plan.columns(), key);
             if (staging.isPresent()) {
                 return staging.get().route((stage, rows) -> publish(stage, rows, key));
@@ -69,7 +71,7 @@ final class Replace {
         if (key.isEmpty()) {
             refuseReferencedRows(NO_KEY);
             delete();
-            dialect.insertStaged(table.id(), stage);
+            own.insert(stage);
         } else {
             merge(stage, key);
         }
@@ -103,6 +105,9 @@ final class Replace {
     /** Takes the lock, and makes sure that deleting the old rows can do no harm to others. */
     private void refuseReferencedRows(String whyNotMerged) {
         lock();
+        if (isReferenced()) {
+            dialect.holdRows(table.id(), slice.inside(), slice.values());
+        }
         for (ForeignKey reference : references) {
             if (isFromOutside(reference)
                     && session.number(
@@ -148,7 +153,7 @@ final class Replace {
                             + Messages.quote(slice.condition()) + ", which replaceWhere(...) must leave alone.");
         }
         Leftovers.remove(transaction, plan, references, key, staged, slice);
-        dialect.merge(table.id(), stage, key, assignments(keys, key));
+        own.merge(stage, key, assignments(keys, key));
     }
 
     /** A row that stays must end up as if it were new, except in what identifies it. */
@@ -168,6 +173,12 @@ final class Replace {
 
     private void lock() {
         dialect.lockToReplace(table.id());
+        Optional<String> danger = plan.isNew()
+                ? Optional.empty()
+                : dialect.whyDeleteMaySpread(table.id(), slice.inside(), slice.values());
+        if (danger.isPresent()) {
+            throw new EtlException(plan.spec().table() + " cannot be replaced: " + danger.get());
+        }
         Optional<Transaction.Deferred> earlier = transaction.takeDeferred(table.id());
         earlier.ifPresent(slice.isWhole() ? Transaction.Deferred::discard : Leftovers::finishNow);
     }

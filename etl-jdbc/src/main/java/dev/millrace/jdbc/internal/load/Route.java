@@ -4,6 +4,8 @@ import dev.millrace.jdbc.internal.connect.Transaction;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.spi.RunContext;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /** The way that a mode gets rows into its table: a writer, and what follows the last row. */
@@ -19,6 +21,13 @@ record Route(RowWriter writer, LongConsumer publisher) {
         transaction.takeDeferred(plan.table().id()).ifPresent(Leftovers::finishNow);
         if (plan.spec().mode() instanceof LoadSpec.Mode.Upsert) {
             return new Upsert(context, dialect, plan).start();
+        }
+        SelfReferences own = new SelfReferences(dialect, plan);
+        Optional<Staging> staging = own.needStage()
+                ? Staging.tryCreate(dialect, plan.table().id(), plan.columns(), List.of())
+                : Optional.empty();
+        if (staging.isPresent()) {
+            return staging.get().route((stage, rows) -> own.insert(stage));
         }
         // Nobody else sees a table that this transaction created, and emptying it lets its rows be frozen.
         return direct(dialect, plan, plan.isNew() && dialect.truncate(plan.table()));

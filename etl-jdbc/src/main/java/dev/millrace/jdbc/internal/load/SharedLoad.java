@@ -68,6 +68,9 @@ public final class SharedLoad {
     public SharedStage createStage() {
         SharedStage stage = new SharedStage(address, writer.plan(), ids);
         writer.transaction().atEnd(committed -> stage.drop());
+        // The lock tells later loads that this one is alive.
+        writer.step(() -> writer.transaction().dialect().lock(stage.stage().id()));
+        stage.dropAbandoned();
         stage.create();
         return stage;
     }

@@ -22,6 +22,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,6 +35,8 @@ import org.slf4j.LoggerFactory;
 public final class SharedStage implements Serializable {
 
     private static final Logger LOG = LoggerFactory.getLogger(SharedStage.class);
+
+    private static final Pattern NAME = Pattern.compile("(millrace_[0-9a-f]{32})(_parts)?");
 
     private final Address address;
     private final LoadPlan plan;
@@ -60,6 +64,7 @@ public final class SharedStage implements Serializable {
             return turn.explaining(() -> {
                 turn.transaction().begin(true);
                 Dialect dialect = turn.dialect();
+                dialect.prepareFor(stage.columns(), new Object[0]);
                 long written = write(fitted(rows, context), firstPosition, dialect, context);
                 Optional<SqlFailure> taken = dialect.attempt(() -> dialect.session()
                         .update("insert into " + dialect.statements().quote(parts) + " values (" + part + ")"));
@@ -93,6 +98,23 @@ public final class SharedStage implements Serializable {
                         sql.createScratchTable(new TableInfo(stage.id(), stage.allColumns(), List.of(), List.of())),
                         sql.createScratchTable(new TableInfo(
                                 parts, List.of(Stage.POSITION), List.of(Stage.POSITION.name()), List.of()))));
+    }
+
+    /** Drops the stages in this one's schema whose loads were killed. A live load holds its stage's lock. */
+    void dropAbandoned() {
+        address.open().inTurn("Looking for abandoned staging tables", turn -> {
+            Dialect dialect = turn.dialect();
+            for (TableId table : dialect.catalog().tables(parts.catalog(), parts.schema())) {
+                Matcher name = NAME.matcher(table.name());
+                if (name.matches() && dialect.isKnownUnlocked(table.sibling(name.group(1)))) {
+                    // It may be another user's.
+                    Dialect.quietly(() -> dialect.session()
+                            .update("drop table if exists "
+                                    + dialect.statements().quote(table)));
+                }
+            }
+            return turn;
+        });
     }
 
     /** The load has ended by now, and a table that stays changes nothing of its outcome. */

@@ -102,6 +102,7 @@ final class TableWriter implements BatchWriter {
                     setup().describe(guess);
                 }
                 plan = dryRun ? guess : setup().define(guess);
+                transaction.dialect().prepareFor(plan.written(), spec.arguments());
                 fitter = new RowFitter(context, transaction, plan, this::flush);
             }
         });

@@ -50,11 +50,11 @@ final class Upsert {
 
     private long merge(Stage stage) {
         StagedKeys keys = new StagedKeys(dialect, stage, plan.keys());
-        return dialect.merge(
-                table,
-                stage,
-                plan.keys(),
-                keys.assignments(column -> !plan.keys().contains(column.name())));
+        return new SelfReferences(dialect, plan)
+                .merge(
+                        stage,
+                        plan.keys(),
+                        keys.assignments(column -> !plan.keys().contains(column.name())));
     }
 
     /** A row whose key an earlier row inserted counts as an update, so the two figures account for every row. */

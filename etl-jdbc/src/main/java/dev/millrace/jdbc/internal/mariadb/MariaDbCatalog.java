@@ -2,6 +2,7 @@ package dev.millrace.jdbc.internal.mariadb;
 
 import dev.millrace.EtlException;
 import dev.millrace.Type;
+import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
 import dev.millrace.jdbc.internal.catalog.Limit;
@@ -76,6 +77,14 @@ final class MariaDbCatalog extends Catalog {
         return read(table);
     }
 
+    boolean isView(TableId table) {
+        return session.number(
+                        "select count(*) from information_schema.tables" + OF_TABLE + " and table_type = 'VIEW'",
+                        table.schema(),
+                        table.name())
+                > 0;
+    }
+
     boolean listsRightToReadSchemaOf(TableId table) {
         String query = """
                 select count(*) from (
@@ -104,15 +113,25 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     protected List<ReferencePart> referenceParts(TableInfo parent) {
+        return referenceParts(parent, "", parent.id().schema(), parent.id().name());
+    }
+
+    /** Told which table to look in, the server does not open all that it has. */
+    @Override
+    protected List<ReferencePart> selfReferenceParts(TableInfo table) {
+        TableId id = table.id();
+        return referenceParts(
+                table, " and table_schema = ? and table_name = ?", id.schema(), id.name(), id.schema(), id.name());
+    }
+
+    private List<ReferencePart> referenceParts(TableInfo parent, String more, @Nullable Object... arguments) {
         return session.list(
                 """
                 select table_schema, table_name, constraint_name, column_name, referenced_column_name
                 from information_schema.key_column_usage
-                where cast(referenced_table_schema as binary) = ? and cast(referenced_table_name as binary) = ?
-                order by table_schema, table_name, constraint_name, ordinal_position""",
+                where cast(referenced_table_schema as binary) = ? and cast(referenced_table_name as binary) = ?""" + more + " order by table_schema, table_name, constraint_name, ordinal_position",
                 row -> ReferencePart.read(parent.id(), row),
-                parent.id().schema(),
-                parent.id().name());
+                arguments);
     }
 
     @Override
@@ -256,6 +275,7 @@ final class MariaDbCatalog extends Catalog {
             case "text" -> type.holding(Type.TEXT, Limits.length(65_535, Limits.Unit.BYTES));
             case "mediumtext" -> type.holding(Type.TEXT, Limits.length(16_777_215, Limits.Unit.BYTES));
             case "enum" -> type.holding(Type.TEXT, Limits.oneOf(type.labels()));
+            case "set" -> type.holding(Type.TEXT, membersOf(type.labels()));
             case "uuid" -> type.holding(Type.TEXT, Limits.uuid()).looseIf(true);
             case "date" -> type.holding(Type.DATE, FOUR_DIGIT_YEAR);
             case "time" -> type.timed(Type.TIME, 0);
@@ -273,5 +293,16 @@ final class MariaDbCatalog extends Catalog {
         return unsigned
                 ? type.holding(Type.INTEGER, Limits.range(0, bits >= Long.SIZE - 1 ? Long.MAX_VALUE : (1L << bits) - 1))
                 : type.signed(bits);
+    }
+
+    /** The server would take a number as a mask of members, and respell a member in another case. */
+    private static Limit membersOf(List<String> labels) {
+        return (values, row, column) -> {
+            String given = values.getString(row);
+            List<String> members = List.of(given.split(",", -1));
+            return given.isEmpty() || labels.containsAll(members)
+                    ? null
+                    : "is not a list of the members of " + column + ", which are " + Messages.quoteAll(labels);
+        };
     }
 }

@@ -1,12 +1,14 @@
 package dev.millrace.jdbc.internal.mariadb;
 
 import dev.millrace.Type;
+import dev.millrace.internal.typing.JavaValues;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.OpenQuery;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
@@ -14,14 +16,10 @@ import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.jdbc.internal.session.SqlFailure;
-import java.sql.PreparedStatement;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,11 +34,14 @@ public final class MariaDbDialect extends Dialect {
     private static final Set<Integer> DATA_ERRORS = Set.of(1265, 1364, 1366, 1644, 3819);
     private static final Set<Integer> ACCESS_ERRORS = Set.of(1044, 1142);
     private static final int PARAMETERS_AT_ONCE = 8192;
+    private static final String UTC = "+00:00";
 
     private final boolean mariaDbServer;
     private final boolean mariaDbDriver;
     private final MariaDbCatalog catalog;
     private final Statements statements;
+    private String theirZone = UTC;
+    private String zone = UTC;
 
     public MariaDbDialect(Link link) {
         super(link, new MariaDbValues());
@@ -80,17 +81,75 @@ public final class MariaDbDialect extends Dialect {
                 .filter(word -> !word.isEmpty() && !word.equals("EMPTY_STRING_IS_NULL"))
                 .collect(Collectors.joining(","));
         long seconds = lockSeconds();
-        session.update(set, mode, "+00:00", Math.min(seconds, theirs.tableWait()), Math.min(seconds, theirs.rowWait()));
+        theirZone = theirs.zone();
+        zone = theirZone;
+        session.update(set, mode, zone, Math.min(seconds, theirs.tableWait()), Math.min(seconds, theirs.rowWait()));
         session.onClose(() -> session.update(set, theirs.mode(), theirs.zone(), theirs.tableWait(), theirs.rowWait()));
+    }
+
+    /** A TIMESTAMP travels as the time in the session's zone, and only UTC has no hour twice. But now() follows it too. */
+    @Override
+    public void prepareFor(List<TableColumn> written, @Nullable Object[] arguments) {
+        boolean hasInstants = written.stream()
+                        .anyMatch(column -> column.type().name().equals("timestamp"))
+                || Stream.of(arguments)
+                        .anyMatch(value -> value != null
+                                && JavaValues.typeOfClass(value.getClass()).equals(Optional.of(Type.INSTANT)));
+        useZone(hasInstants ? UTC : theirZone);
+    }
+
+    private void useZone(String wanted) {
+        if (!wanted.equals(zone)) {
+            session.update("set time_zone = ?", wanted);
+            zone = wanted;
+        }
+    }
+
+    @Override
+    public Optional<String> whyDeleteMaySpread(TableId table, String condition, @Nullable Object[] arguments) {
+        return catalog.isView(table) ? Optional.of(IS_A_VIEW) : Optional.empty();
+    }
+
+    @Override
+    public void holdRows(TableId table, String condition, @Nullable Object[] arguments) {
+        session.number(
+                "select count(*) from " + statements.quote(table) + " where " + condition + " for update", arguments);
+    }
+
+    /** Adding a constraint would copy the whole table. */
+    @Override
+    public void dropIfUnused(TableId table, String column) {
+        String name = statements.quote(table);
+        session.update("lock tables " + name + " write");
+        try {
+            if (session.first(
+                            "select 1 from " + name + " where " + statements.quote(column) + " is not null",
+                            row -> true)
+                    .isPresent()) {
+                throw new SqlFailure(new SQLException("Another session has put a value in it"));
+            }
+            session.update("alter table " + name + " drop column " + statements.quote(column));
+        } finally {
+            session.update("unlock tables");
+        }
     }
 
     @Override
     public void lock(TableId table) {
-        String name = "millrace-" + lockKey(table);
+        String name = lockName(table);
         if (session.number("select get_lock(?, ?)", name, lockSeconds()) != 1) {
             throw lockTimedOut(table, "HY000", LOCK_WAIT_TIMEOUT);
         }
         session.onClose(() -> session.update("do release_lock(?)", name));
+    }
+
+    @Override
+    public boolean isKnownUnlocked(TableId table) {
+        return session.number("select is_free_lock(?)", lockName(table)) == 1;
+    }
+
+    private static String lockName(TableId table) {
+        return "millrace-" + lockKey(table);
     }
 
     @Override
@@ -171,47 +230,22 @@ public final class MariaDbDialect extends Dialect {
     }
 
     @Override
-    public ColumnReader.Factory prepareQuery(Statement statement, String sql) throws SQLException {
+    public OpenQuery openQuery(String sql, @Nullable Object[] arguments) throws SQLException {
+        ResultShape shape = new ResultShape(this, catalog, sql);
+        if (shape.mayHaveTimestamps()) {
+            useZone(UTC);
+        }
+        Statement statement = shape.hasFloats()
+                ? session.bound(BinaryProtocol.prepare(link.connection(), mariaDbDriver, sql), arguments)
+                : session.open(sql, arguments);
         if (!mariaDbDriver) {
             // This is how MySQL's driver is told to stream.
             statement.setFetchSize(Integer.MIN_VALUE);
         }
-        Map<Integer, Type> declared = declaredTypes(sql);
-        return (result, column) ->
-                ColumnReader.of(values(), column, declared.getOrDefault(column, values().typeOf(result, column)));
-    }
-
-    /** Only the catalog tells which columns hold instants or JSON, and it cannot be asked while a result streams. */
-    private Map<Integer, Type> declaredTypes(String sql) throws SQLException {
-        Map<Integer, Type> types = new HashMap<>();
-        Map<TableId, Map<String, Type>> tables = new HashMap<>();
-        try (PreparedStatement described = link.connection().prepareStatement(sql)) {
-            ResultSetMetaData result;
-            try {
-                result = session.call(described, () -> Optional.ofNullable(described.getMetaData()))
-                        .orElse(null);
-            } catch (SqlFailure e) {
-                if (isLockTimeout(e)) {
-                    throw e;
-                }
-                // Not every statement can be prepared. If this one is wrong, running it will say so.
-                return types;
-            }
-            for (int column = 1; result != null && column <= result.getColumnCount(); column++) {
-                if (result.getColumnTypeName(column).matches("DATETIME|LONGTEXT")
-                        && !result.getTableName(column).isEmpty()) {
-                    String catalogName = result.getCatalogName(column);
-                    String schema = result.getSchemaName(column).isEmpty() ? catalogName : result.getSchemaName(column);
-                    Type type = tables.computeIfAbsent(
-                                    new TableId(null, schema, result.getTableName(column)), catalog::typesOf)
-                            .get(result.getColumnName(column));
-                    if (type != null) {
-                        types.put(column, type);
-                    }
-                }
-            }
-        }
-        return types;
+        return new OpenQuery(
+                statement,
+                (result, column) ->
+                        ColumnReader.of(values(), column, shape.typeOf(column, values().typeOf(result, column))));
     }
 
     private long lockSeconds() {

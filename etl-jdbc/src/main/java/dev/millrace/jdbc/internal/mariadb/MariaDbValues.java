@@ -3,18 +3,20 @@ package dev.millrace.jdbc.internal.mariadb;
 import dev.millrace.Column;
 import dev.millrace.Type;
 import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.value.BadValueException;
 import dev.millrace.jdbc.internal.dialect.Values;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Dates and times travel as text in a session whose zone is UTC, so that neither driver can shift them. */
+/** Dates and times travel as text, and instants in UTC, so that neither driver can shift them. */
 final class MariaDbValues extends Values {
     @Override
     protected void bind(PreparedStatement statement, int index, Object value) throws SQLException {
@@ -39,9 +41,23 @@ final class MariaDbValues extends Values {
             Object stored = super.read(result, column, type == Type.TIME ? Type.TEXT : Type.INTEGER);
             return JavaValues.forColumn(stored, Column.of("value", type));
         } else if (type == Type.INSTANT) {
-            Object utc = super.read(result, column, Type.TIMESTAMP);
+            Object utc = readDate(result, column, Type.TIMESTAMP);
             return utc == null ? null : ((LocalDateTime) utc).toInstant(ZoneOffset.UTC);
         }
-        return super.read(result, column, type);
+        return isTemporal(type) ? readDate(result, column, type) : super.read(result, column, type);
+    }
+
+    /** A date may have zeros for parts, which one driver turns into null. */
+    private @Nullable Object readDate(ResultSet result, int column, Type type) throws SQLException {
+        try {
+            Object date = super.read(result, column, type);
+            String zeros = date == null ? result.getString(column) : null;
+            if (zeros != null) {
+                throw notA(type, zeros);
+            }
+            return date;
+        } catch (DateTimeException e) {
+            throw new BadValueException("it is no real date: " + e.getMessage());
+        }
     }
 }

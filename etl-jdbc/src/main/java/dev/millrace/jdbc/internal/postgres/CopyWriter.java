@@ -30,6 +30,7 @@ final class CopyWriter implements RowWriter {
     private final CopyEncoder encoder;
     private final boolean joined;
 
+    private @Nullable Runnable afterFirstCopy;
     private CopyBuffer filling = new CopyBuffer();
     private CopyBuffer sending = new CopyBuffer();
     private Session.@Nullable Pending<Boolean> pending;
@@ -41,7 +42,14 @@ final class CopyWriter implements RowWriter {
     private long rowsBeforePending;
 
     /** On a {@code joined} connection no COPY stays open, since the driver would hang if the caller used it. */
-    CopyWriter(Session session, PGConnection driver, String statement, CopyEncoder encoder, boolean joined) {
+    CopyWriter(
+            Session session,
+            PGConnection driver,
+            String statement,
+            CopyEncoder encoder,
+            boolean joined,
+            Runnable afterFirstCopy) {
+        this.afterFirstCopy = afterFirstCopy;
         this.session = session;
         this.driver = driver;
         this.statement = statement;
@@ -72,6 +80,10 @@ final class CopyWriter implements RowWriter {
             send(true);
         }
         await();
+        if (rows > 0 && afterFirstCopy != null) {
+            afterFirstCopy.run();
+            afterFirstCopy = null;
+        }
     }
 
     @Override

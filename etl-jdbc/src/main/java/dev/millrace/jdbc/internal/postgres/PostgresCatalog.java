@@ -2,6 +2,7 @@ package dev.millrace.jdbc.internal.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.EtlException;
 import dev.millrace.Type;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
@@ -16,8 +17,10 @@ import dev.millrace.jdbc.internal.session.Sql;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -39,10 +42,10 @@ final class PostgresCatalog extends Catalog {
             where c.relkind in ('r', 'p', 'v', 'f', 'm') and
             """;
 
-    /** A domain counts as its base type; one over another domain is left to the server, as any unknown type is. */
+    /** A domain counts as the type at the end of its chain of bases. */
     private static final String COLUMNS = """
             select a.attname, format_type(a.atttypid, a.atttypmod),
-                format_type(b.oid, case t.typtype when 'd' then t.typtypmod else a.atttypmod end),
+                format_type(b.oid, base.modifier),
                 not (a.attnotnull or t.typnotnull), a.attidentity <> '', a.attgenerated <> '',
                 coalesce(pg_get_expr(d.adbin, d.adrelid), t.typdefault),
                 b.typname = 'citext' or not coalesce(k.collisdeterministic, true),
@@ -50,7 +53,12 @@ final class PostgresCatalog extends Catalog {
                     select enumlabel::text from pg_enum where enumtypid = b.oid order by enumsortorder) end
             from pg_attribute a
             join pg_type t on t.oid = a.atttypid
-            join pg_type b on b.oid = case t.typtype when 'd' then t.typbasetype else t.oid end
+            cross join lateral (
+                with recursive chain(type, modifier) as (
+                    select a.atttypid, a.atttypmod union all
+                    select typbasetype, typtypmod from chain join pg_type on oid = type and typtype = 'd')
+                select * from chain) base
+            join pg_type b on b.oid = base.type and b.typtype <> 'd'
             left join pg_attrdef d on d.adrelid = a.attrelid and d.adnum = a.attnum
             left join pg_collation k on k.oid = a.attcollation
             where a.attrelid = ?::regclass and a.attnum > 0 and not a.attisdropped order by a.attnum""";
@@ -110,6 +118,18 @@ final class PostgresCatalog extends Catalog {
     @Override
     protected List<ReferencePart> referenceParts(TableInfo parent) {
         return session.list(REFERENCES, row -> ReferencePart.read(parent.id(), row), quote.apply(parent.id()));
+    }
+
+    /** Until a COPY has locked its table, a column may get another type, and would take the old one's bytes as its own. */
+    void checkUnchanged(TableId table, List<TableColumn> written) {
+        Map<String, String> now = new HashMap<>();
+        columns(table).forEach(column -> now.put(column.name(), column.type().sql()));
+        for (TableColumn column : written) {
+            if (!column.type().sql().equals(now.get(column.name()))) {
+                throw new EtlException("The type of " + table.name() + "." + column.name()
+                        + " was changed during the load. Run it again.");
+            }
+        }
     }
 
     /** COPY refuses views and row security, and passes over rules. */

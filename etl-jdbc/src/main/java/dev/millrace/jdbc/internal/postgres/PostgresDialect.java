@@ -12,9 +12,11 @@ import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.util.List;
+import java.util.Optional;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 
 /** PostgreSQL: DDL rolls back, rows go by COPY, and a table is emptied by TRUNCATE where COPY FREEZE can follow. */
@@ -64,8 +66,33 @@ public final class PostgresDialect extends Dialect {
     }
 
     @Override
+    public boolean isKnownUnlocked(TableId table) {
+        return session.number(
+                        "select pg_try_advisory_xact_lock(?)::int",
+                        lockKey(table).getMostSignificantBits())
+                == 1;
+    }
+
+    @Override
     public boolean isLockTimeout(SqlFailure failure) {
         return failure.state().equals(LOCK_NOT_AVAILABLE);
+    }
+
+    @Override
+    public boolean checksReferencesAfterLastRow() {
+        return !link.joined();
+    }
+
+    @Override
+    public Optional<String> whyDeleteMaySpread(TableId table, String condition, @Nullable Object[] arguments) {
+        return PostgresDeletes.whyItMaySpread(session, quote(table), condition, arguments);
+    }
+
+    @Override
+    public void holdRows(TableId table, String condition, @Nullable Object[] arguments) {
+        session.number(
+                "select count(*) from (select from " + quote(table) + " where " + condition + " for update) held",
+                arguments);
     }
 
     @Override
@@ -92,7 +119,8 @@ public final class PostgresDialect extends Dialect {
                 BinaryCopyEncoder.supports(columns) ? new BinaryCopyEncoder(columns) : new TextCopyEncoder();
         String copy = "copy " + quote(table) + " (" + statements.quoteAll(TableColumn.names(columns))
                 + ") from stdin (format " + encoder.format() + (truncated ? ", freeze)" : ")");
-        return new CopyWriter(session, driver(), copy, encoder, link.joined());
+        return new CopyWriter(
+                session, driver(), copy, encoder, link.joined(), () -> catalog.checkUnchanged(table, columns));
     }
 
     @Override

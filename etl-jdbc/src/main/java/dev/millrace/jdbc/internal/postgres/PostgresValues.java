@@ -4,14 +4,29 @@ import dev.millrace.Type;
 import dev.millrace.jdbc.internal.dialect.Values;
 import dev.millrace.spi.Vector;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Where the driver's JDBC types say less than PostgreSQL's own. */
 final class PostgresValues extends Values {
+    private static final Set<Object> STAND_INS = Set.of(
+            LocalDate.MIN,
+            LocalDate.MAX,
+            LocalTime.MAX,
+            LocalDateTime.MIN,
+            LocalDateTime.MAX,
+            OffsetDateTime.MIN.toInstant(),
+            OffsetDateTime.MAX.toInstant());
+
     @Override
     public void bindArgument(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
         if (value instanceof UUID) {
@@ -44,5 +59,15 @@ final class PostgresValues extends Values {
             case "timetz", "money" -> Type.TEXT;
             default -> super.typeOf(result, column);
         };
+    }
+
+    /** The driver gives the first or last value of a Java class for what the class lacks. */
+    @Override
+    public @Nullable Object read(ResultSet result, int column, Type type) throws SQLException {
+        Object value = super.read(result, column, type);
+        if (value != null && isTemporal(type) && STAND_INS.contains(value)) {
+            throw notA(type, result.getString(column));
+        }
+        return value;
     }
 }

@@ -9,6 +9,7 @@ import dev.millrace.internal.value.BadValueException;
 import dev.millrace.jdbc.internal.connect.Turn;
 import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.OpenQuery;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.spi.Batch;
@@ -51,16 +52,19 @@ final class Cursor implements BatchStream, AutoCloseable {
         result = failing(() -> {
             // PostgreSQL streams only inside a transaction.
             turn.transaction().begin(false);
-            Statement opened = session.open(sql, arguments);
+            turn.dialect().prepareFor(List.of(), arguments);
+            OpenQuery query = turn.dialect().openQuery(sql, arguments);
+            Statement opened = query.statement();
             statement = opened;
-            opened.setFetchSize(fetchRows);
-            ColumnReader.Factory factory = turn.dialect().prepareQuery(opened, sql);
+            if (opened.getFetchSize() >= 0) {
+                opened.setFetchSize(fetchRows);
+            }
             return session.call(opened, () -> {
                 ResultSet found = Session.query(opened, sql);
                 ResultSetMetaData columns = found.getMetaData();
                 for (int column = 1; column <= columns.getColumnCount(); column++) {
                     names.add(columns.getColumnLabel(column));
-                    readers.add(factory.readerFor(columns, column));
+                    readers.add(query.readers().readerFor(columns, column));
                 }
                 return found;
             });

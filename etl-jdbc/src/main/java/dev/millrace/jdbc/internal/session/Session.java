@@ -95,7 +95,11 @@ public final class Session implements AutoCloseable {
         if (arguments.length == 0) {
             return connection.createStatement();
         }
-        PreparedStatement statement = connection.prepareStatement(sql);
+        return bound(connection.prepareStatement(sql), arguments);
+    }
+
+    /** Binds the arguments of a statement, and closes it if that fails. */
+    public PreparedStatement bound(PreparedStatement statement, @Nullable Object[] arguments) throws SQLException {
         try {
             for (int index = 0; index < arguments.length; index++) {
                 binder.bind(statement, index + 1, arguments[index]);

@@ -71,11 +71,18 @@ final class SqliteCatalog extends Catalog {
                         table.name())
                 .stream()
                 .anyMatch(sql -> sql != null && LOOSE_COLLATION.matcher(sql).find());
+        // Only in a strict table does ANY leave a value as it is.
+        boolean strict = session.number(
+                        "select count(*) from pragma_table_list(?) where schema = ? and strict",
+                        table.name(),
+                        table.schema())
+                > 0;
         return session.list(
                 COLUMNS,
                 row -> new TableColumn(
                         row.getString(1),
-                        SqliteTypes.parse(row.getString(2)).looseIf(loose),
+                        SqliteTypes.parse(strict && row.getString(2).equalsIgnoreCase("any") ? "" : row.getString(2))
+                                .looseIf(loose),
                         row.getBoolean(3),
                         row.getBoolean(4)
                                 ? TableColumn.Generation.COMPUTED

@@ -5,9 +5,9 @@ import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Catalog;
-import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.OpenQuery;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Statements;
@@ -138,8 +138,8 @@ public final class SqliteDialect extends Dialect {
     }
 
     @Override
-    public ColumnReader.Factory prepareQuery(Statement statement, String sql) {
-        return SqliteColumnReader::new;
+    public OpenQuery openQuery(String sql, @Nullable Object[] arguments) throws SQLException {
+        return new OpenQuery(session.open(sql, arguments), SqliteColumnReader::new);
     }
 
     /** SQLite's own wait cannot be interrupted. */

@@ -53,7 +53,14 @@ final class SqliteTypes {
     static ColumnType parse(String sql) {
         DeclaredType type = DeclaredType.parse(sql);
         return switch (type.name()) {
-            case "", "any" -> new ColumnType(sql, type.name(), null, List.of(SqliteTypes::notANumber), false);
+            case "" -> new ColumnType(sql, type.name(), null, List.of(SqliteTypes::notANumber), false);
+            case "any" ->
+                new ColumnType(
+                        sql,
+                        type.name(),
+                        null,
+                        List.of(SqliteTypes::notANumber, SqliteTypes::changedByAffinity),
+                        false);
             case "boolean", "bool", "bit" -> type.holding(Type.BOOLEAN);
             case "tinyint" -> type.signed(Byte.SIZE);
             case "smallint", "int2" -> type.signed(Short.SIZE);
@@ -105,6 +112,9 @@ final class SqliteTypes {
     }
 
     private static @Nullable String changedByAffinity(Vector values, int row, String column) {
+        if (values.type() != Type.TEXT && values.type() != Type.JSON) {
+            return values.type() == Type.DECIMAL ? changedByDouble(values, row, column) : null;
+        }
         String text = values.getString(row);
         return NUMBER.matcher(text).matches() && !SHORT_NUMBER.matcher(text).matches()
                 ? "would be stored as a number in " + column + ". Declare the column as TEXT"

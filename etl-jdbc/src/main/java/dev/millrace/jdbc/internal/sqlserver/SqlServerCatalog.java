@@ -95,9 +95,18 @@ final class SqlServerCatalog extends Catalog {
     }
 
     @Override
+    protected List<ReferencePart> selfReferenceParts(TableInfo table) {
+        return visibleReferenceParts(table.id());
+    }
+
+    private List<ReferencePart> visibleReferenceParts(TableId id) {
+        return about(id, REFERENCES, row -> ReferencePart.read(id, row));
+    }
+
+    @Override
     protected List<ReferencePart> referenceParts(TableInfo parent) {
         TableId id = parent.id();
-        List<ReferencePart> parts = about(id, REFERENCES, row -> ReferencePart.read(id, row));
+        List<ReferencePart> parts = visibleReferenceParts(id);
         // The views hide the keys of tables on which the user has no rights, and a delete would cascade into those.
         if (parts.isEmpty()
                 && id.catalog() == null
