@@ -37,6 +37,7 @@
     <module>etl-excel</module>
     <module>etl-parquet</module>
     <module>etl-examples</module>
+    <module>etl-spark</module>
     <module>etl-bom</module>
     <module>etl-integration-tests</module>
   </modules>

@@ -42,6 +42,11 @@
         <artifactId>etl-parquet</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>etl-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

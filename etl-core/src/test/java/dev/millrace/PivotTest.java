@@ -20,6 +20,7 @@ import dev.millrace.testing.DuckDb;
 import dev.millrace.testing.ListSink;
 import dev.millrace.testing.Outcome;
 import dev.millrace.testing.RandomTable;
+import dev.millrace.testing.Runs;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -98,7 +99,10 @@ class PivotTest {
     @Test
     void findsMistakes() {
         BatchTable ids = new BatchTable(
-                Schema.of(Column.of("id", Type.INTEGER)), 1 << 30, 1000, number -> List.of((long) number));
+                Schema.of(Column.of("id", Type.INTEGER)),
+                Runs.isLocal() ? 1 << 30 : 20_000,
+                1000,
+                number -> List.of((long) number));
 
         assertThat(ids.transform(pivot("id", count()).by())).failsWith("\"id\"", "too many", "values(...)");
         assertThat(ratings.transform(pivot("rating", count()))).failsWith("by(...)");

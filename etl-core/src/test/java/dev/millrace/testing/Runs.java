@@ -24,6 +24,11 @@ public final class Runs {
 
     private Runs() {}
 
+    /** Only the local engine reads no more of an endless source than it needs. */
+    public static boolean isLocal() {
+        return OTHER.isEmpty();
+    }
+
     public static RunReport load(Pipeline pipeline, Sink sink) {
         return OTHER.isPresent() ? OTHER.get().load(pipeline, sink) : pipeline.load(sink);
     }

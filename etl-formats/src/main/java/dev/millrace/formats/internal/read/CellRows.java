@@ -70,11 +70,7 @@ final class CellRows implements Rows {
             if (known != null) {
                 evidence.merge(known);
             }
-            BadRow bad = scan == null ? null : scan.firstBadRow();
-            if (evidence.width() == 0 && bad != null) {
-                // Or the file would pass for an empty one.
-                throw new EtlException(bad.origin() + ": " + bad.reason() + ". No row of the file could be read.");
-            }
+
             dropUnnamedEmptyColumns(evidence);
             columns = layouts.share(FileColumns.inferred(evidence, typing.types(), given, header == null));
             noteTextColumns(evidence);
@@ -112,6 +108,14 @@ final class CellRows implements Rows {
             for (Evidence some = pass.next(); some != null; some = pass.next()) {
                 all.merge(some);
                 Limit.COLUMNS.check(all.width(), options.limits(), input.name(), 0);
+            }
+            BadRow bad = pass.firstBadRow();
+            if (all.width() == 0
+                    && bad != null
+                    && input.firstLine() == 1
+                    && file.header().isEmpty()) {
+                // Or the file would pass for an empty one.
+                throw new EtlException(bad.origin() + ": " + bad.reason() + ". No row of the file could be read.");
             }
             return pass;
         }
@@ -153,7 +157,7 @@ final class CellRows implements Rows {
         Footer footer = new Footer(last.row(), format);
         if (footer.isSuspect()) {
             try (Pass<Footer.Above> again =
-                    new Pass<>(input, file, options, context, cells -> footer.examine(cells, last.names()))) {
+                    new Pass<>(input.whole(), file, options, context, cells -> footer.examine(cells, last.names()))) {
                 Footer.Above above = footer.nothingAbove();
                 for (Footer.Above more = again.next(); more != null && !footer.isCleared(above); more = again.next()) {
                     above = above.and(more);

@@ -1,0 +1,81 @@
+package dev.millrace.spark;
+
+import dev.millrace.Sink;
+import dev.millrace.formats.FileSink;
+import dev.millrace.formats.FileSource;
+import dev.millrace.formats.internal.files.FileSetReader;
+import dev.millrace.formats.internal.output.FileTarget;
+import dev.millrace.internal.plan.Node;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.run.Engine;
+import dev.millrace.internal.steps.join.JoinStep;
+import dev.millrace.jdbc.TableSink;
+import dev.millrace.spark.internal.files.FileTables;
+import dev.millrace.spark.internal.flow.Cluster;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spark.internal.sinks.FolderWriter;
+import dev.millrace.spark.internal.sinks.StagingWriter;
+import dev.millrace.spark.internal.steps.Steps;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+
+/** Has Spark do the work of one run. */
+final class SparkEngine implements Engine {
+
+    private final Cluster cluster;
+    private final Steps steps;
+
+    SparkEngine(Cluster cluster) {
+        this.cluster = cluster;
+        this.steps = new Steps(cluster);
+    }
+
+    @Override
+    public void start(Node plan, RunContext context) {
+        check(plan);
+        cluster.start(context);
+        context.shared(FileSetReader.Opener.class, () -> new FileTables(cluster));
+    }
+
+    @Override
+    public BatchWriter open(Sink sink, RunContext context) {
+        if (sink instanceof FileSink) {
+            // The rejects are on the driver, and go to one file there.
+            context.shared(
+                    FileTarget.Opener.class,
+                    () -> (target, format, load) -> load.purpose() == RunContext.Purpose.LOAD
+                            ? new FolderWriter(cluster, target, format, load)
+                            : target.openHere(format, load));
+        }
+        BatchWriter writer = Engine.super.open(sink, context);
+        return sink instanceof TableSink ? new StagingWriter(cluster, writer, context) : writer;
+    }
+
+    @Override
+    public Rows bind(Step step, Rows input, StepContext context) {
+        return steps.bind(step, Spread.of(input, cluster), context);
+    }
+
+    @Override
+    public Rows result(Rows rows) {
+        return Spread.of(rows, cluster);
+    }
+
+    private static void check(Node node) {
+        if (node instanceof Node.Read read && read.source() instanceof FileSource<?> files) {
+            FileTables.check(files);
+        } else if (node instanceof Node.Unite unite) {
+            unite.parts().forEach(SparkEngine::check);
+        } else if (node instanceof Node.Nested nested) {
+            check(nested.plan());
+        } else if (node instanceof Node.Apply apply) {
+            check(apply.input());
+            Steps.check(apply.step());
+            if (apply.step() instanceof JoinStep join) {
+                check(join.right());
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.spark.internal.files;
+
+import dev.millrace.formats.internal.files.LocalCopy;
+import dev.millrace.formats.internal.files.StoredFile;
+import dev.millrace.spi.RunContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Serializable;
+import java.net.URI;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+
+/**
+ * A file as the driver found it.
+ *
+ * @param name its name for messages and origins
+ * @param relative its path below the source's folder, or else its own name
+ */
+record ListedFile(URI uri, String name, String relative, long size, long modified) implements Serializable {
+
+    StoredFile open(Configuration settings, RunContext context) {
+        LocalCopy copy = new LocalCopy(context);
+        org.apache.hadoop.fs.Path path = new org.apache.hadoop.fs.Path(uri);
+        return new StoredFile() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public long size() {
+                return size;
+            }
+
+            @Override
+            public InputStream open() throws IOException {
+                return Stores.of(path, settings).open(path);
+            }
+
+            @Override
+            public java.nio.file.Path file() throws IOException {
+                return "file".equals(uri.getScheme()) ? java.nio.file.Path.of(uri.getPath()) : copy.of(this);
+            }
+
+            @Override
+            public boolean isUnchanged() throws IOException {
+                FileStatus now = Stores.of(path, settings).getFileStatus(path);
+                return now.getLen() == size && now.getModificationTime() == modified;
+            }
+        };
+    }
+}

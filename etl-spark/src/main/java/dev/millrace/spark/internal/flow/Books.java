@@ -1,0 +1,80 @@
+package dev.millrace.spark.internal.flow;
+
+import dev.millrace.RunReport;
+import dev.millrace.internal.run.PartRun;
+import dev.millrace.spi.RunContext;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.spark.SparkContext;
+import org.apache.spark.util.CollectionAccumulator;
+
+/** Enters the figures of tasks in the run's accounts: once for each partition, however often it was computed. */
+final class Books {
+
+    private record Account(BitSet entered, Consumer<Report> enter) {}
+
+    private final CollectionAccumulator<Report> inbox;
+    private final List<Account> accounts = new ArrayList<>();
+
+    Books(SparkContext spark) {
+        inbox = spark.collectionAccumulator();
+    }
+
+    CollectionAccumulator<Report> inbox() {
+        return inbox;
+    }
+
+    int counter(LongConsumer rows) {
+        return open(report -> rows.accept(report.rows()));
+    }
+
+    int meter(RunContext context) {
+        Map<String, RunReport.FileFigures> files = new HashMap<>();
+        return open(report -> {
+            PartRun.Figures figures = Objects.requireNonNull(report.figures());
+            figures.files().forEach(file -> context.reportFile(files.merge(file.name(), file, Books::sum)));
+            figures.addTo(context);
+        });
+    }
+
+    /** Enters what has come since the last call. Counts go first, since a bad row may end the run. */
+    void settle(List<Report> ofFailedTask) {
+        List<Report> reports;
+        synchronized (inbox) {
+            reports = new ArrayList<>(inbox.value());
+            inbox.reset();
+        }
+        reports.addAll(ofFailedTask);
+        reports.sort(Comparator.comparing((Report report) -> report.figures() != null)
+                .thenComparingInt(Report::meter)
+                .thenComparingInt(Report::partition));
+        for (Report report : reports) {
+            Account account = accounts.get(report.meter());
+            if (!account.entered().get(report.partition())) {
+                account.entered().set(report.partition());
+                account.enter().accept(report);
+            }
+        }
+    }
+
+    boolean hasHeardOf(int counter, int partition) {
+        return accounts.get(counter).entered().get(partition);
+    }
+
+    private int open(Consumer<Report> enter) {
+        accounts.add(new Account(new BitSet(), enter));
+        return accounts.size() - 1;
+    }
+
+    private static RunReport.FileFigures sum(RunReport.FileFigures some, RunReport.FileFigures more) {
+        return new RunReport.FileFigures(
+                some.name(), some.rows() + more.rows(), some.bytes() + more.bytes(), some.reading());
+    }
+}

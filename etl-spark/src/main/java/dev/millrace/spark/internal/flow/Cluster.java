@@ -1,0 +1,215 @@
+package dev.millrace.spark.internal.flow;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.run.PartRun;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.internal.text.Messages;
+import dev.millrace.spi.RunContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.util.CollectionAccumulator;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** The Spark session as one run uses it, from the run's own thread. */
+public final class Cluster {
+
+    /** Spark claims 60% of an executor's heap for itself, so the steps of all its tasks hold rows in half of the rest. */
+    private static final double HEAP_SHARE = 0.2;
+
+    private final SparkSession session;
+    private final JavaSparkContext spark;
+    private final Books books;
+    private final String tag = "millrace-" + UUID.randomUUID();
+    private final List<Runnable> cleanUps = new ArrayList<>();
+    private final Map<Integer, IntFunction<JavaRDD<byte[]>>> repeats = new HashMap<>();
+    private @Nullable RunContext run;
+    private @Nullable Broadcast<SerializableConfiguration> hadoop;
+
+    public Cluster(SparkSession session) {
+        this.session = session;
+        this.spark = JavaSparkContext.fromSparkContext(session.sparkContext());
+        this.books = new Books(spark.sc());
+    }
+
+    public void start(RunContext context) {
+        run = context;
+        context.closeAtEnd(() -> cleanUps.forEach(Runnable::run));
+    }
+
+    /** Leaves the run's shuffle files and broadcasts to Spark, which drops them once nothing refers to them. */
+    public void outliveRun() {
+        cleanUps.clear();
+    }
+
+    public SparkSession session() {
+        return session;
+    }
+
+    public SQLConf settings() {
+        return session.sessionState().conf();
+    }
+
+    public Broadcast<SerializableConfiguration> hadoop() {
+        if (hadoop == null) {
+            hadoop = broadcast(
+                    new SerializableConfiguration(session.sessionState().newHadoopConf()));
+        }
+        return hadoop;
+    }
+
+    /** Returns the bytes of input for one task, from the settings by which Spark splits files itself. */
+    public long partitionBytes(long totalBytes) {
+        SQLConf settings = settings();
+        Option<Object> given = settings.filesMinPartitionNum();
+        int least = given.isDefined() ? (Integer) given.get() : spark.defaultParallelism();
+        return Math.min(
+                settings.filesMaxPartitionBytes(), Math.max(settings.filesOpenCostInBytes(), totalBytes / least + 1));
+    }
+
+    /** Returns a meter for one pass over the partitions, whose figures and bad rows go to a context. */
+    public Meter meter(RunContext context) {
+        PartRun.Rules rules = PartRun.Rules.of(context);
+        long budget = rules.memoryBudget() > 0 ? rules.memoryBudget() : taskMemory();
+        return new Meter(books.meter(context), new PartRun.Rules(rules.mostBadRows(), budget));
+    }
+
+    /** Returns the number under which tasks {@linkplain Task#count count} rows. */
+    public int counter(LongConsumer total) {
+        return books.counter(total);
+    }
+
+    /** Returns work that counts the rows, and lets no empty batch pass. */
+    public Work counting(LongConsumer total) {
+        int counter = counter(total);
+        return (batches, task) -> {
+            AtomicLong rows = task.count(counter);
+            return Batches.tidy(batches).map(batch -> {
+                rows.addAndGet(batch.size());
+                return batch;
+            });
+        };
+    }
+
+    public <T> Broadcast<T> broadcast(T value) {
+        Broadcast<T> shared = spark.broadcast(value);
+        cleanUps.add(() -> shared.destroy(false));
+        return shared;
+    }
+
+    /** Does something with each item in a task of its own, and returns the results in order. */
+    public <T, R> List<R> each(List<T> items, Flow.Job<T, R> job) {
+        CollectionAccumulator<Report> outbox = outbox();
+        JavaRDD<byte[]> results = parallelize(items)
+                .mapPartitionsWithIndex(
+                        (partition, item) -> {
+                            Task task = new Task(Task.NO_PASS, partition, outbox);
+                            return List.of(Wire.write(task.guarded(() -> job.apply(Wire.read(item.next()), task))))
+                                    .iterator();
+                        },
+                        false);
+        return items.isEmpty()
+                ? List.of()
+                : run(results::collect).stream().<R>map(Wire::read).toList();
+    }
+
+    /** Runs Spark jobs, enters their figures, and turns their failure into the run's. */
+    public <T> T run(Callable<T> jobs) {
+        T result;
+        spark.addJobTag(tag);
+        try {
+            result = jobs.call();
+        } catch (Exception e) {
+            throw failure(e);
+        } finally {
+            spark.removeJobTag(tag);
+        }
+        books.settle(List.of());
+        return result;
+    }
+
+    JavaSparkContext spark() {
+        return spark;
+    }
+
+    RunContext context() {
+        return Objects.requireNonNull(run);
+    }
+
+    CollectionAccumulator<Report> outbox() {
+        return books.inbox();
+    }
+
+    JavaRDD<byte[]> parallelize(List<?> items) {
+        return spark.parallelize(items.stream().map(Wire::write).toList(), Math.max(1, items.size()));
+    }
+
+    /** Numbers a pass over some partitions, given how to do its work again, with no result, under that number. */
+    int pass(IntFunction<JavaRDD<byte[]>> repeat) {
+        int pass = books.counter(rows -> {});
+        repeats.put(pass, repeat);
+        return pass;
+    }
+
+    void cleanUpAtEnd(Runnable cleanUp) {
+        cleanUps.add(cleanUp);
+    }
+
+    private long taskMemory() {
+        SparkConf conf = spark.sc().conf();
+        long heap = spark.isLocal()
+                ? Runtime.getRuntime().maxMemory()
+                : (long) spark.sc().executorMemory() << 20;
+        int tasks = spark.isLocal() ? spark.defaultParallelism() : conf.getInt("spark.executor.cores", 1);
+        return (long) (heap * HEAP_SHARE / tasks);
+    }
+
+    /** Finishes the partitions before a failed one, so that the error names the first bad row and not the quickest. */
+    private void failOnEarlierRow(TaskFailure failed) {
+        books.settle(List.of());
+        IntFunction<JavaRDD<byte[]>> repeat = repeats.get(failed.pass);
+        if (repeat != null) {
+            int[] unfinished = IntStream.range(0, failed.partition)
+                    .filter(partition -> !books.hasHeardOf(failed.pass, partition))
+                    .toArray();
+            run(() -> repeat.apply(failed.pass).collectPartitions(unfinished));
+        }
+    }
+
+    private RuntimeException failure(Exception failure) {
+        for (Throwable cause : ExceptionUtils.getThrowableList(failure)) {
+            if (cause instanceof TaskFailure failed) {
+                failOnEarlierRow(failed);
+                books.settle(failed.reports);
+                return failed.error;
+            } else if (cause instanceof InterruptedException) {
+                spark.cancelJobsWithTag(tag);
+                Thread.currentThread().interrupt();
+                return new EtlException("The run was interrupted.", cause);
+            }
+        }
+        books.settle(List.of());
+        return failure instanceof EtlException own
+                ? own
+                : new EtlException(
+                        "A Spark job failed: " + Messages.oneLine(ExceptionUtils.getRootCauseMessage(failure), 600),
+                        failure);
+    }
+}

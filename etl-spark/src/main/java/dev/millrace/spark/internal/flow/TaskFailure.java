@@ -1,0 +1,31 @@
+package dev.millrace.spark.internal.flow;
+
+import dev.millrace.EtlException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** Takes an error to the driver, with the figures up to it. The error may quote data, so Spark's log does not see it. */
+final class TaskFailure extends RuntimeException {
+
+    final EtlException error;
+    final int pass;
+    final int partition;
+    final List<Report> reports;
+
+    TaskFailure(EtlException error, int pass, int partition, List<Report> reports) {
+        super("A part of a Millrace run failed. The caller of the run is told why.");
+        this.error = sendable(error);
+        this.pass = pass;
+        this.partition = partition;
+        this.reports = reports;
+    }
+
+    private static EtlException sendable(EtlException error) {
+        try {
+            Wire.write(error);
+            return error;
+        } catch (UncheckedIOException causeIsNotSerializable) {
+            return new EtlException(String.valueOf(error.getMessage()));
+        }
+    }
+}

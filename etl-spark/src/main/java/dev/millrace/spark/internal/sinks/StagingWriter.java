@@ -1,0 +1,87 @@
+package dev.millrace.spark.internal.sinks;
+
+import dev.millrace.Origin;
+import dev.millrace.internal.run.Counted;
+import dev.millrace.internal.run.Engine;
+import dev.millrace.jdbc.internal.load.LookupValues;
+import dev.millrace.jdbc.internal.load.SharedLoad;
+import dev.millrace.jdbc.internal.load.SharedStage;
+import dev.millrace.spark.internal.flow.Cluster;
+import dev.millrace.spark.internal.flow.Flow;
+import dev.millrace.spark.internal.flow.Meter;
+import dev.millrace.spark.internal.flow.Positions;
+import dev.millrace.spark.internal.flow.Transfer;
+import dev.millrace.spi.BatchWriter;
+import dev.millrace.spi.FileLedger;
+import dev.millrace.spi.RunContext;
+import java.util.Optional;
+
+/** Loads a table: each partition goes into a stage in a transaction of its own, and the driver publishes the stage. */
+public final class StagingWriter implements Engine.RemoteWriter {
+
+    private final Cluster cluster;
+    private final BatchWriter table;
+    private final SharedLoad load;
+    private final RunContext context;
+
+    public StagingWriter(Cluster cluster, BatchWriter table, RunContext context) {
+        this.cluster = cluster;
+        this.table = table;
+        this.context = context;
+        this.load = new SharedLoad(table, context, "Spark");
+    }
+
+    @Override
+    public Optional<FileLedger> fileLedger() {
+        return table.fileLedger();
+    }
+
+    @Override
+    public void writeAll(Counted result) {
+        Output output = Output.of(result, table, cluster);
+        table.begin(output.schema());
+        if (output.schema().size() == 0) {
+            return;
+        }
+        Flow rows = load.hasLookups() ? resolveLookups(output.flow().keep()) : output.flow();
+        SharedStage stage = load.createStage();
+        Meter meter = cluster.meter(context);
+        long staged = rows
+                .collect((batches, task) ->
+                        stage.fill(batches, task.partition(), Positions.first(task.partition()), task.context(meter)))
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
+        load.take(stage, staged, position -> originOf(position, rows, stage));
+    }
+
+    @Override
+    public void prepare() {
+        table.prepare();
+    }
+
+    @Override
+    public void commit() {
+        table.commit();
+    }
+
+    @Override
+    public void abort() {
+        table.abort();
+    }
+
+    private Flow resolveLookups(Flow kept) {
+        LookupValues values = load.lookupValues();
+        load.resolve(Transfer.from(kept.then((batches, task) -> values.firstSeen(batches, task.unaccounted())))
+                .fetch());
+        return kept;
+    }
+
+    /** The stage has no room for origins, so that of a row which the database refuses is looked for afresh. */
+    private static Origin originOf(long position, Flow rows, SharedStage stage) {
+        int partition = Positions.partition(position);
+        long row = position - Positions.first(partition);
+        return rows.peek(partition, partition + 1, (batches, task) -> stage.originOf(row, batches, task.unaccounted()))
+                .get(0);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.spark.internal.steps;
+
+import dev.millrace.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.spark.internal.flow.Cluster;
+import dev.millrace.spark.internal.flow.Flow;
+import dev.millrace.spark.internal.flow.Meter;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spark.internal.flow.Work;
+import dev.millrace.spi.Demand;
+
+/** What a step is being bound to, on the driver. */
+record Binding(Cluster cluster, Spread input, StepContext context) {
+
+    Schema schema() {
+        return input.schema();
+    }
+
+    Meter meter() {
+        return cluster.meter(context);
+    }
+
+    Binding on(Spread other) {
+        return new Binding(cluster, other, context);
+    }
+
+    Spread eachPartition(Step step) {
+        Probe probe = new Probe(input);
+        return probe.spread(
+                step.bind(probe, context),
+                (demand, needed) -> input.flow(needed).then(work(step, schema(), demand)));
+    }
+
+    /** Returns the work of running a step on one partition. */
+    Work work(Step step, Schema schema, Demand demand) {
+        Meter meter = meter();
+        return (batches, task) ->
+                step.bind(Spread.part(schema, batches), task.context(meter)).read(demand);
+    }
+
+    /** Computes the input with all that any later step could want of it, for a step that reads it twice. */
+    Flow keepAll() {
+        return input.trimmed(Demand.all(schema().size(), Demand.Use.MAYBE_TEXT)).keep();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.millrace.spark.internal.steps;
+
+import dev.millrace.Schema;
+import dev.millrace.internal.memory.BatchBytes;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.steps.group.GroupStep;
+import dev.millrace.internal.steps.group.Halves;
+import dev.millrace.internal.steps.group.PivotStep;
+import dev.millrace.internal.table.Batches;
+import dev.millrace.spark.internal.flow.Flow;
+import dev.millrace.spark.internal.flow.Meter;
+import dev.millrace.spark.internal.flow.Positions;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spark.internal.flow.Transfer;
+import dev.millrace.spark.internal.flow.Work;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.Rows;
+import dev.millrace.spi.RunContext;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** The steps that need all rows of a key together. Each partition does what it can before the shuffle. */
+final class Groups {
+
+    private interface Halving extends Serializable {
+        Halves open(RunContext context);
+    }
+
+    private Groups() {}
+
+    /** Runs distinct or keepLast on each partition, and again on what is left of each key. */
+    static Spread dropRepeats(Step step, List<String> named, Function<List<String>, Step> withKeys, Binding binding) {
+        Schema schema = binding.schema();
+        Probe probe = new Probe(binding.input());
+        return probe.spread(step.bind(probe, binding.context()), (demand, needed) -> {
+            List<String> keys = named.isEmpty() ? schema.names() : named;
+            int[] columns = keys.stream().mapToInt(schema::indexOf).toArray();
+            Step keyed = withKeys.apply(keys);
+            Flow rows = Positions.add(binding.input().trimmed(needed));
+            int partitions = rows.partitions();
+            Flow unique = rows.then(binding.work(keyed, Positions.after(schema), Positions.after(needed)))
+                    .shuffle(
+                            partitions,
+                            task -> batch ->
+                                    Positions.byKeys(Batches.select(batch, columns), columns.length, partitions))
+                    .then(binding.work(keyed, Positions.after(schema), Positions.after(needed)))
+                    .then(Work.keep(Positions.after(demand)));
+            return Positions.restoreOrder(unique, schema.size(), partitions, binding.meter());
+        });
+    }
+
+    static Spread group(GroupStep step, Binding binding) {
+        Schema schema = binding.schema();
+        Probe probe = new Probe(binding.input());
+        return probe.spread(
+                step.bind(probe, binding.context()),
+                (demand, needed) -> inHalves(
+                        binding.input().flow(needed),
+                        step.keys().size(),
+                        context -> step.halves(schema, demand, context),
+                        demand,
+                        binding));
+    }
+
+    static Spread pivot(PivotStep step, Binding binding) {
+        Schema schema = binding.schema();
+        Probe probe = new Probe(binding.input());
+        Rows bound = step.bind(probe, binding.context());
+        if (!step.values().isEmpty()) {
+            return probe.spread(
+                    bound, (demand, needed) -> pivot(step, binding.input().flow(needed), new byte[0], demand, binding));
+        }
+        Flow kept = binding.input().flow(probe.asked()).keep();
+        List<byte[]> parts = kept.collect(
+                (batches, task) -> BatchBytes.of(step.valuesIn(Spread.part(schema, batches), task.unaccounted())));
+        byte[] seen = BatchBytes.of(step.uniteValues(schema, Transfer.decode(parts.iterator()), binding.context()));
+        return new Spread(
+                step.schema(schema, BatchBytes.read(seen), binding.context()),
+                true,
+                demand -> pivot(step, kept, seen, demand, binding));
+    }
+
+    private static Flow pivot(PivotStep step, Flow rows, byte[] seen, Demand demand, Binding binding) {
+        Schema schema = binding.schema();
+        return inHalves(
+                rows,
+                Objects.requireNonNull(step.keys()).size(),
+                context -> step.halves(schema, BatchBytes.read(seen), demand, context),
+                demand,
+                binding);
+    }
+
+    private static Flow inHalves(Flow rows, int keyCount, Halving halves, Demand demand, Binding binding) {
+        Schema schema = binding.schema();
+        Meter before = binding.meter();
+        Meter after = binding.meter();
+        int partitions = keyCount == 0 ? 1 : rows.partitions();
+        Flow groups = rows.then((batches, task) -> halves.open(task.context(before))
+                        .combine(Spread.part(schema, batches), Positions.first(task.partition())))
+                .shuffle(partitions, task -> batch -> Positions.byKeys(batch, keyCount, partitions))
+                .then((batches, task) -> halves.open(task.context(after)).finish(batches))
+                .then(Work.keep(Positions.after(demand)));
+        return Positions.restoreOrder(groups, demand.width(), partitions, binding.meter());
+    }
+}

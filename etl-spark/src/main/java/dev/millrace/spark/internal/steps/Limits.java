@@ -1,0 +1,54 @@
+package dev.millrace.spark.internal.steps;
+
+import dev.millrace.Schema;
+import dev.millrace.internal.steps.Limit;
+import dev.millrace.spark.internal.flow.Flow;
+import dev.millrace.spark.internal.flow.Meter;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A limit, which reads only as many partitions as it may need. */
+final class Limits {
+
+    private Limits() {}
+
+    static Spread bind(Limit limit, Binding binding) {
+        Schema schema = binding.schema();
+        return new Spread(schema, true, demand -> {
+            Flow flow = binding.input().flow(demand);
+            List<Long> shares = shares(flow, limit, schema, demand);
+            Meter meter = binding.meter();
+            return flow.firstPartitions(shares.size())
+                    .then((batches, task) -> new Limit(shares.get(task.partition()))
+                            .bind(Spread.part(schema, batches), task.context(meter))
+                            .read(demand));
+        });
+    }
+
+    /** Returns how many rows may still pass as each partition starts. Each job looks at twice as many partitions. */
+    private static List<Long> shares(Flow flow, Limit limit, Schema schema, Demand demand) {
+        List<Long> shares = new ArrayList<>(List.of(limit.rows()));
+        long left = limit.rows();
+        while (left > 0 && shares.size() < flow.partitions()) {
+            int from = shares.size() - 1;
+            Limit rest = new Limit(left);
+            List<Long> counts = flow.peek(
+                    from,
+                    Math.min(flow.partitions() - 1, 2 * from + 1),
+                    (batches, task) -> Flow.stream(rest.bind(Spread.part(schema, batches), task.unaccounted())
+                                    .read(demand))
+                            .mapToLong(Batch::size)
+                            .sum());
+            for (long count : counts) {
+                left -= count;
+                if (left > 0) {
+                    shares.add(left);
+                }
+            }
+        }
+        return shares;
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.spark.internal.steps;
+
+import dev.millrace.Column;
+import dev.millrace.Schema;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.records.LooseTable;
+import dev.millrace.internal.steps.DropSparseColumns;
+import dev.millrace.internal.steps.Unnests;
+import dev.millrace.spark.internal.flow.Flow;
+import dev.millrace.spark.internal.flow.Meter;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spark.internal.flow.Work;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The steps whose columns depend on all rows. One job looks at each partition, and the driver settles the columns. */
+final class Reshapes {
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Nulls(long[] ofColumn, long rows) implements Serializable {}
+
+    private Reshapes() {}
+
+    static Spread dropSparse(DropSparseColumns step, Binding binding) {
+        Schema schema = binding.schema();
+        Flow kept = binding.keepAll();
+        List<Nulls> parts = kept.collect((batches, task) -> {
+            long[] nulls = new long[schema.size()];
+            AtomicLong rows = new AtomicLong();
+            batches.forEach(batch -> {
+                DropSparseColumns.countNulls(batch, nulls);
+                rows.addAndGet(batch.size());
+            });
+            return new Nulls(nulls, rows.get());
+        });
+        long[] nulls = new long[schema.size()];
+        Arrays.setAll(
+                nulls,
+                column -> parts.stream()
+                        .mapToLong(part -> part.ofColumn()[column])
+                        .sum());
+        Step drop =
+                step.decide(schema, nulls, parts.stream().mapToLong(Nulls::rows).sum(), binding.context());
+        return binding.on(new Spread(schema, true, demand -> kept.then(Work.keep(demand))))
+                .eachPartition(drop);
+    }
+
+    static Spread unnest(Unnests step, Binding binding) {
+        Spread rows = binding.input();
+        for (String column : step.nested(binding.schema())) {
+            rows = unnest(step, column, binding.on(rows));
+        }
+        return rows;
+    }
+
+    private static Spread unnest(Unnests step, String column, Binding binding) {
+        Schema schema = binding.schema();
+        Flow kept = binding.keepAll();
+        LooseTable united = new LooseTable(binding.context(), true);
+        kept.collect((batches, task) -> step.columnsIn(batches, schema, column, task.unaccounted()))
+                .forEach(united::expect);
+        List<Column> known = united.finish().schema().columns();
+        Schema output = step.replace(new Probe(binding.input()), column, known, binding.context())
+                .schema();
+        return new Spread(output, true, demand -> {
+            Meter meter = binding.meter();
+            return kept.then(
+                    (batches, task) -> step.replace(Spread.part(schema, batches), column, known, task.context(meter))
+                            .read(demand));
+        });
+    }
+}

@@ -1,0 +1,111 @@
+package dev.millrace.spark.internal.steps;
+
+import dev.millrace.EtlException;
+import dev.millrace.internal.plan.Step;
+import dev.millrace.internal.plan.StepContext;
+import dev.millrace.internal.steps.AddOrigin;
+import dev.millrace.internal.steps.Cast;
+import dev.millrace.internal.steps.Check;
+import dev.millrace.internal.steps.CleanText;
+import dev.millrace.internal.steps.Coalesce;
+import dev.millrace.internal.steps.Derive;
+import dev.millrace.internal.steps.Drop;
+import dev.millrace.internal.steps.DropSparseColumns;
+import dev.millrace.internal.steps.EnsureColumn;
+import dev.millrace.internal.steps.FillNull;
+import dev.millrace.internal.steps.Filter;
+import dev.millrace.internal.steps.Limit;
+import dev.millrace.internal.steps.MapText;
+import dev.millrace.internal.steps.Rename;
+import dev.millrace.internal.steps.RenameAll;
+import dev.millrace.internal.steps.Round;
+import dev.millrace.internal.steps.Select;
+import dev.millrace.internal.steps.SplitInto;
+import dev.millrace.internal.steps.Unnests;
+import dev.millrace.internal.steps.UnpivotColumns;
+import dev.millrace.internal.steps.group.DistinctStep;
+import dev.millrace.internal.steps.group.GroupStep;
+import dev.millrace.internal.steps.group.KeepLastStep;
+import dev.millrace.internal.steps.group.PivotStep;
+import dev.millrace.internal.steps.join.JoinStep;
+import dev.millrace.internal.steps.sort.SortStep;
+import dev.millrace.spark.internal.flow.Cluster;
+import dev.millrace.spark.internal.flow.Spread;
+import dev.millrace.spark.internal.flow.Wire;
+import dev.millrace.spi.Rows;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.Set;
+
+/** Binds a step to a table on the executors. */
+public final class Steps {
+
+    /** The steps that treat each row by itself. */
+    private static final Set<Class<? extends Step>> ROW_BY_ROW = Set.of(
+            AddOrigin.class,
+            Cast.class,
+            Check.class,
+            CleanText.class,
+            Coalesce.class,
+            Derive.class,
+            Drop.class,
+            EnsureColumn.class,
+            FillNull.class,
+            Filter.class,
+            MapText.class,
+            Rename.class,
+            RenameAll.class,
+            Round.class,
+            Select.class,
+            SplitInto.class,
+            UnpivotColumns.class);
+
+    private final Cluster cluster;
+
+    public Steps(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Refuses a step that cannot be sent to the executors. Only those that go row by row have lambdas. */
+    public static void check(Step step) {
+        try {
+            if (ROW_BY_ROW.contains(step.getClass())) {
+                Wire.write(step);
+            }
+        } catch (UncheckedIOException e) {
+            String captured = Objects.requireNonNull(e.getCause()).getMessage();
+            throw new EtlException(
+                    step.name() + " cannot run on Spark: its lambda captures a " + captured
+                            + ", which is not serializable. Copy what it needs into a local variable, or call a static method.",
+                    e);
+        }
+    }
+
+    public Rows bind(Step step, Spread input, StepContext context) {
+        Binding binding = new Binding(cluster, input, context);
+        if (ROW_BY_ROW.contains(step.getClass())) {
+            return binding.eachPartition(step);
+        } else if (step instanceof Limit limit) {
+            return Limits.bind(limit, binding);
+        } else if (step instanceof DropSparseColumns sparse) {
+            return Reshapes.dropSparse(sparse, binding);
+        } else if (step instanceof Unnests unnests) {
+            return Reshapes.unnest(unnests, binding);
+        } else if (step instanceof DistinctStep distinct) {
+            return Groups.dropRepeats(distinct, distinct.keys(), DistinctStep::new, binding);
+        } else if (step instanceof KeepLastStep keepLast) {
+            return Groups.dropRepeats(keepLast, keepLast.keys(), KeepLastStep::new, binding);
+        } else if (step instanceof GroupStep group) {
+            return Groups.group(group, binding);
+        } else if (step instanceof PivotStep pivot) {
+            return Groups.pivot(pivot, binding);
+        } else if (step instanceof SortStep sort) {
+            return Sorts.bind(sort, binding);
+        } else if (step instanceof JoinStep join) {
+            return Joins.bind(join, binding);
+        }
+        // A user's own step may carry anything from one row to the next.
+        context.note(step.name() + " ran on the driver, where it got all rows in order.");
+        return step.bind(input, context);
+    }
+}

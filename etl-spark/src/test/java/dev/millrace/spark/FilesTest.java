@@ -1,0 +1,182 @@
+package dev.millrace.spark;
+
+import static dev.millrace.Transforms.addOrigin;
+import static dev.millrace.Transforms.derive;
+import static dev.millrace.spark.OnSpark.assertAgrees;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.millrace.Column;
+import dev.millrace.EtlException;
+import dev.millrace.Pipeline;
+import dev.millrace.Record;
+import dev.millrace.RunReport;
+import dev.millrace.Schema;
+import dev.millrace.Source;
+import dev.millrace.Type;
+import dev.millrace.formats.Sinks;
+import dev.millrace.formats.Sources;
+import dev.millrace.testing.ListSink;
+import dev.millrace.testing.Runs;
+import dev.millrace.testing.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.apache.spark.TaskContext;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A file means the same on both engines, however it is cut. */
+class FilesTest {
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCsvFileIsCutBetweenRecordsAndTypedAsAWhole() throws IOException {
+        Path file = write(
+                "notes.csv",
+                "\uFEFFReport\r\n\r\nid,note,price,code\r\n"
+                        + lines(
+                                300,
+                                n -> n + ",\"line\r\n" + n + ",\"\"x\"\",1,2\r\n\"," + (n == 290 ? "0.125" : n) + ","
+                                        + (n == 299 ? "007" : n) + "\r\n"));
+        assertThat(tasksThatRead(Sources.csv(file))).isEqualTo(3);
+        assertThat(assertAgrees(Sources.csv(file)).rowsRead()).isEqualTo(300);
+    }
+
+    @Test
+    void jsonLinesAreCutAndTheirKeysUnited() throws IOException {
+        Path file = write(
+                "events.jsonl", lines(200, n -> "{\"id\":" + n + (n > 190 ? ",\"late\":{\"a\":[1]}" : "") + "}\n"));
+        assertThat(tasksThatRead(Sources.path(file))).isEqualTo(3);
+        assertAgrees(Sources.path(file));
+    }
+
+    @Test
+    void onlyTheEndOfACutFileIsItsFooter() throws IOException {
+        Path file = write("sales.csv", "shop,amount\n" + lines(200, n -> "shop " + n + ",2\n") + "Total,400\n");
+        assertThatThrownBy(() -> OnSpark.RUNNER.load(Pipeline.from(Sources.csv(file)), new ListSink()))
+                .hasMessageContainingAll("line 202", "totals");
+        assertThat(assertAgrees(Sources.csv(file).skipFooter(1)).rowsRead()).isEqualTo(200);
+        assertThat(assertAgrees(Sources.csv(file).skipFooter(150)).rowsRead()).isEqualTo(51);
+    }
+
+    @Test
+    void badRowsKeepTheirLines() throws IOException {
+        Path file = write(
+                "counts.csv", "id,n\n" + lines(300, n -> n + (n % 100 == 70 ? ",x" : n == 280 ? ",1,2" : ",5") + "\n"));
+        Source declared =
+                Sources.csv(file).schema(Schema.of(Column.of("id", Type.INTEGER), Column.of("n", Type.INTEGER)));
+        Path rejects = folder.resolve("rejects.csv");
+        Pipeline lenient = Pipeline.from(declared).rejects(Sinks.csv(rejects), 4);
+        OnSpark.RUNNER.load(lenient, Sinks.csv(folder.resolve("good.csv")));
+        assertThat(Pipeline.from(Sources.csv(rejects)).toList())
+                .map(row -> row.getLong("line"))
+                .containsExactly(72L, 172L, 272L, 282L);
+        assertAgrees(lenient);
+        assertThatThrownBy(() -> OnSpark.RUNNER.load(lenient.rejects(new ListSink(), 3), new ListSink()))
+                .hasMessageContainingAll("more bad rows than the 3", "line 282");
+    }
+
+    @Test
+    void aFolderOfEveryFormatIsUnitedInNameOrder() throws IOException {
+        fillFolder();
+        RunReport report = assertAgrees(Sources.path(folder));
+        assertThat(report.rowsRead()).isEqualTo(8);
+        assertThat(report.notes()).anyMatch(note -> note.contains("picture.png"));
+        assertThat(assertAgrees(Sources.glob(folder + "/**/*.csv*")).rowsRead()).isEqualTo(2);
+    }
+
+    @Test
+    void pathsGoThroughHadoop() throws IOException {
+        fillFolder();
+        String stored = BucketFileSystem.pathOf(folder);
+        assertThat(values(Runs.toList(Pipeline.from(Sources.path(Path.of(stored))))))
+                .isEqualTo(values(Pipeline.from(Sources.path(folder)).toList()));
+        OnSpark.RUNNER.load(
+                Pipeline.from(Sources.glob(stored + "*.csv")).transform(addOrigin("file", "line")),
+                Sinks.path(Path.of(stored + "out.jsonl")));
+        assertThat(folder.resolve("out.jsonl/part-00000.jsonl")).content().contains(stored + "a.csv");
+    }
+
+    @Test
+    void missingAndEmptySourcesSaySo() throws IOException {
+        Tables.assertThat(Pipeline.from(Sources.csv(folder.resolve("none.csv"))))
+                .failsWith("none.csv", "no such file");
+        Tables.assertThat(Pipeline.from(Sources.path(folder))).failsWith("has no files to read", "allowEmpty()");
+        assertThat(assertAgrees(Sources.path(folder).allowEmpty()).rowsRead()).isZero();
+        Pipeline broken =
+                Pipeline.from(Sources.path(write("broken.jsonl", "{oops}\n")).allowEmpty());
+        Tables.assertThat(broken).failsWith("broken.jsonl", "No row of the file could be read");
+    }
+
+    @Test
+    @Tag("slow")
+    void theSharedCasesAgreeOrFailOnBoth() throws IOException {
+        Path cases = Path.of(System.getProperty("millrace.shared", "absent"), "cases/files")
+                .normalize();
+        assumeTrue(Files.isDirectory(cases), "there are no shared cases");
+        try (Stream<Path> files = Files.walk(cases)) {
+            assertThat(files.filter(Files::isRegularFile).sorted()).isNotEmpty().allSatisfy(file -> {
+                Pipeline pipeline = Pipeline.from(Sources.path(file)).rejects(new ListSink(), 1000);
+                try {
+                    pipeline.toList();
+                } catch (EtlException e) {
+                    Tables.assertThat(pipeline).failsWith(e.getMessage());
+                    return;
+                }
+                assertAgrees(pipeline);
+            });
+        }
+    }
+
+    private void fillFolder() throws IOException {
+        write("a.csv", "id,size\n1,1.10\n");
+        write("b.json", "[{\"id\":2,\"size\":\"big\"}]");
+        write("c.xml", "<rows><row><id>3</id><size>3</size></row><row><id>4</id></row></rows>");
+        write(".hidden.csv", "id,size\n0,0\n");
+        write("picture.png", "");
+        Files.createDirectory(folder.resolve("more"));
+        for (String name : List.of("d.csv.gz", "e.parquet", "f.xlsx")) {
+            Tables.table("id,size", Tables.row(5, 5))
+                    .load(Sinks.path(folder.resolve("more").resolve(name)));
+        }
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(folder.resolve("g.zip")))) {
+            zip.putNextEntry(new ZipEntry("inner.csv"));
+            zip.write("ID,size\n8,8\n".getBytes(UTF_8));
+        }
+    }
+
+    private static long tasksThatRead(Source source) {
+        return Runs.toList(Pipeline.from(source)
+                        .transform(derive("task", Type.INTEGER, row -> TaskContext.getPartitionId())))
+                .stream()
+                .map(row -> row.get("task"))
+                .distinct()
+                .count();
+    }
+
+    private static List<Map<String, Object>> values(List<Record> records) {
+        return records.stream().map(Record::toMap).toList();
+    }
+
+    private static String lines(int count, IntFunction<String> line) {
+        return IntStream.range(0, count).mapToObj(line).collect(Collectors.joining());
+    }
+
+    private Path write(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.millrace.spark;
+
+import static dev.millrace.Transforms.drop;
+import static dev.millrace.Transforms.filter;
+import static dev.millrace.Transforms.select;
+import static dev.millrace.Transforms.sortByDescending;
+import static dev.millrace.testing.Tables.row;
+import static dev.millrace.testing.Tables.table;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.Pipeline;
+import dev.millrace.RunReport;
+import dev.millrace.formats.Sources;
+import dev.millrace.jdbc.Database;
+import dev.millrace.jdbc.Lookup;
+import dev.millrace.jdbc.TableSink;
+import dev.millrace.jdbc.testing.Server;
+import dev.millrace.jdbc.testing.TestDatabase;
+import dev.millrace.testing.ListSink;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TableLoadTest {
+
+    private final Pipeline cars = table(
+            "id,model,fuel",
+            row(1, "Leaf", "Electric"),
+            row(2, "Golf", "Diesel"),
+            row(3, "Größe 😀", "Petrol"),
+            row(4, "Polo", "Diesel"),
+            row(5, "Mirai", null),
+            row(6, "Ka", "Autogas"));
+
+    @TempDir
+    Path folder;
+
+    private TestDatabase database;
+    private Database db;
+
+    Server server() {
+        return Server.POSTGRES;
+    }
+
+    @BeforeEach
+    void connect() {
+        database = server().create(folder);
+        db = Database.connect(database.url());
+    }
+
+    @AfterEach
+    void close() {
+        if (database != null) {
+            db.close();
+            database.close();
+        }
+    }
+
+    @Test
+    void lookupsGetTheirIdsInFirstSeenOrderAndKeepThem() {
+        TableSink sink = db.table("cars")
+                .replace()
+                .lookup(Lookup.of("fuel").in("fuels", "name").as("fuel_id"));
+        OnSpark.RUNNER.load(cars, sink);
+        OnSpark.RUNNER.load(cars.transform(sortByDescending("id")), sink);
+        assertThat(database.rows("select * from fuels order by id"))
+                .containsExactly("1|Electric", "2|Diesel", "3|Petrol", "4|Autogas");
+        assertThat(database.rows("select * from cars order by id"))
+                .containsExactly("1|Leaf|1", "2|Golf|2", "3|Größe 😀|3", "4|Polo|2", "5|Mirai|null", "6|Ka|4");
+        assertThat(database.tables()).containsExactly("cars", "fuels");
+    }
+
+    @Test
+    void aRowThatIsRejectedAddsNoLookupValue() {
+        database.run(
+                "create table fuels (id integer primary key, name varchar(20))",
+                "insert into fuels values (7, 'Diesel'), (8, 'Petrol')");
+        ListSink rejects = new ListSink();
+        RunReport report = OnSpark.RUNNER.load(
+                cars.rejects(rejects, 9),
+                db.table("cars")
+                        .append()
+                        .lookup(Lookup.of("model").in("models", "name").as("model_id"))
+                        .lookup(Lookup.of("fuel")
+                                .in("fuels", "name")
+                                .as("fuel_id")
+                                .existingOnly()));
+        assertThat(database.rows("select * from cars order by id"))
+                .containsExactly("2|1|7", "3|2|8", "4|3|7", "5|4|null");
+        assertThat(rejects.committed).map(row -> row.getLong("line")).containsExactly(1L, 6L);
+        assertThat(report.rowsWritten()).isEqualTo(4);
+    }
+
+    @Test
+    void aTaskThatIsRetriedAfterItsCommitAddsNoDuplicate() {
+        int before = Failures.count();
+        RunReport report = OnSpark.RUNNER.load(
+                cars.transform(Failures.ofEachFirstAttempt()), db.table("cars").append());
+        assertThat(Failures.count() - before).isEqualTo(3);
+        assertThat(database.rows("select id from cars")).containsExactly("1", "2", "3", "4", "5", "6");
+        assertThat(report.rowsWritten()).isEqualTo(6);
+    }
+
+    @Test
+    void theLastRowOfAKeyWinsAnUpsert() {
+        RunReport report = OnSpark.RUNNER.load(
+                cars.transform(filter(row -> !row.isNull("fuel"))),
+                db.table("latest").upsert("fuel"));
+        assertThat(database.rows("select id from latest order by id")).containsExactly("1", "3", "4", "6");
+        assertThat(List.of(report.rowsInserted(), report.rowsUpdated())).containsExactly(4L, 1L);
+    }
+
+    @Test
+    void aFailedLoadLeavesTheTransactionsTablesAsTheyWere() {
+        database.run(
+                "create table cars (id integer, model varchar(9), fuel varchar(7))",
+                "insert into cars values (9, 'Old', null)");
+        assertThatThrownBy(() -> db.transaction(tx -> {
+                    OnSpark.RUNNER.load(
+                            cars.transform(drop("fuel")), tx.table("cars").replace());
+                    OnSpark.RUNNER.load(cars, tx.table("cars").append());
+                }))
+                .hasMessageContainingAll("line 1", "\"Electric\"", "holds 7");
+        assertThat(database.rows("select model from cars")).containsExactly("Old");
+        assertThat(database.tables()).containsExactly("cars");
+    }
+
+    @Test
+    void aRowThatThePublishingRefusesIsNamed() {
+        OnSpark.RUNNER.load(cars, db.table("cars").append());
+        assertThatThrownBy(() -> OnSpark.RUNNER.load(cars, db.table("cars").replaceWhere("id < ?", 6)))
+                .hasMessageContainingAll("line 6", "outside");
+        assertThat(database.rows("select count(*) from cars")).containsExactly("6");
+    }
+
+    @Test
+    void anOlderSnapshotNeverSeesAnEmptyTable() throws SQLException {
+        database.run(
+                "create table cars (id integer)", "insert into cars values (9)", "create table other (id integer)");
+        try (Connection reader = database.connect();
+                Database old = Database.using(reader)) {
+            reader.setAutoCommit(false);
+            reader.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            TestDatabase.run(reader, "select * from other");
+            OnSpark.RUNNER.load(cars.transform(select("id")), db.table("cars").replace());
+            assertThat(Pipeline.from(old.query("select id from cars")).toList())
+                    .map(row -> row.getLong("id"))
+                    .containsExactly(9L);
+        }
+    }
+
+    @Test
+    void onlyNewFilesAreLoaded() throws IOException {
+        Pipeline files = Pipeline.from(Sources.path(folder));
+        for (int day = 1; day <= 2; day++) {
+            Files.writeString(folder.resolve(day + ".csv"), "id\n" + day + "\n");
+            OnSpark.RUNNER.load(files, db.table("days").append().onlyNewFiles());
+        }
+        assertThat(OnSpark.RUNNER
+                        .load(files, db.table("days").append().onlyNewFiles())
+                        .rowsRead())
+                .isZero();
+        assertThat(files.load(db.table("days").append().onlyNewFiles()).rowsRead())
+                .isZero();
+        assertThat(database.rows("select id from days order by id")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aLoadThatExecutorsCannotShareIsRefused() throws SQLException {
+        database.run("create table cars (id integer)");
+        assertThatThrownBy(() ->
+                        OnSpark.RUNNER.load(cars, db.table("cars").append().mustExist()))
+                .hasMessageContainingAll("Spark", "mustExist()");
+        try (Connection connection = database.connect()) {
+            assertThatThrownBy(() -> OnSpark.RUNNER.load(
+                            cars, Database.using(connection).table("cars").append()))
+                    .hasMessageContainingAll("Spark", "Database.connect");
+        }
+    }
+}
