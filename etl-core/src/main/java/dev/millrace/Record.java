@@ -46,7 +46,7 @@ public interface Record {
         return get(name) == null;
     }
 
-    /** Returns a value as its file spelt it or, if it comes from no text, a number in plain digits and a date in ISO form. */
+    /** Returns a value as text: a number in plain digits and a date in ISO form. A step or a sink, where the text may be stored, gets it as its file spelt it. */
     default @Nullable String getString(String name) {
         return (String) as(name, Type.TEXT);
     }

@@ -45,7 +45,7 @@ class SpellingThroughStepsTest {
                 select("key"));
 
         assertThat(table(keys)).containsExactly("key", "1.10 null", "2.5 7");
-        assertThat(VERSIONS.toList()).map(r -> r.getString("v")).containsExactly("1.10", "2.5");
+        assertThat(VERSIONS.toList()).map(r -> r.getString("v")).containsExactly("1.10", "2.50");
     }
 
     @Test

@@ -106,7 +106,9 @@ public final class LocalEngine {
             Rows rows = new Binder(run).bind(plan, null);
             Tally taken = taker.tally();
             run.accounts().moveToEnd(taken);
-            BatchStream batches = rows.read(Demand.all(rows.schema().size(), Demand.Use.MAYBE_TEXT));
+            // The records of a file must not depend on how it was saved, so spellings end here.
+            Demand values = Demand.all(rows.schema().size(), Demand.Use.VALUE);
+            BatchStream batches = rows.read(values).map(batch -> batch.keep(values));
             Runnable finish = () -> finish(run);
             return new BatchRecords(
                     rows.schema(),
