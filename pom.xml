@@ -151,7 +151,7 @@
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <!-- 2.5.252 can fail to reopen after a kill anywhere in a transaction; this one, only after a kill in its commit. -->
+        <!-- 2.5.252 can keep half of a transaction that a kill cut short. -->
         <version>2.4.240</version>
       </dependency>
       <dependency>

@@ -3,7 +3,6 @@ package dev.millrace.jdbc.crash;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.jdbc.testing.Server;
 import dev.millrace.jdbc.testing.TestDatabase;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,10 +53,6 @@ class KilledProcessTest {
                 Victim.class.getName(),
                 "" + point));
         for (Scenario scenario : Scenario.all()) {
-            if (scenario.server() == Server.H2 && point >= Scenario.COMMIT_UNDER_WAY) {
-                // H2 does not always recover from a kill during its commit, as the manual says.
-                continue;
-            }
             TestDatabase sql = scenario.prepare(folder);
             databases.put(scenario, sql);
             sql.disconnect();

@@ -28,7 +28,8 @@ public final class Lease implements AutoCloseable {
         Lease lease = null;
         try {
             boolean manual = !Sql.get(connection::getAutoCommit);
-            Link link = new Link(connection, manual && connections.isCallers(), lockTimeout, locks);
+            Link link = new Link(
+                    connection, manual && connections.isCallers(), lockTimeout, locks, new Aside(connections)::run);
             lease = new Lease(connections, Dialects.of(link), nested);
             if (manual && !link.joined()) {
                 Sql.run(() -> connection.setAutoCommit(true));

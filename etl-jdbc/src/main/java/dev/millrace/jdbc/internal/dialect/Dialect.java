@@ -229,6 +229,11 @@ public abstract class Dialect {
         return new InsertWriter(this, table, columns, 1);
     }
 
+    /** Creates an empty stage without committing: a temporary table, which a killed process cannot leave behind. */
+    public void createStage(Stage stage, TableId target, List<String> indexed) {
+        statements().createStage(stage, target, indexed).forEach(session::update);
+    }
+
     /** Inserts all staged rows. */
     public void insertStaged(TableId table, Stage stage) {
         session.update(statements().insertStaged(table, stage, DSL.noCondition()));

@@ -34,7 +34,8 @@ public final class H2Dialect extends Dialect {
     private static final String NOT_ENOUGH_RIGHTS = "90096";
 
     private final Catalog catalog = new H2Catalog(session);
-    private final Statements statements = new H2Statements();
+    private final H2Statements statements = new H2Statements();
+    private final DurableStages stages = new DurableStages(link, session, statements);
     private final Set<UUID> locked = new HashSet<>();
     private boolean lazy;
 
@@ -83,6 +84,13 @@ public final class H2Dialect extends Dialect {
                     .orElseThrow(() -> lockTimedOut(table, LOCK_TIMEOUT, 0));
             session.onClose(release::run);
             locked.add(lockKey(table));
+        }
+    }
+
+    @Override
+    public void createStage(Stage stage, TableId target, List<String> indexed) {
+        if (!stages.tryCreate(stage, statements.stageColumns(stage, indexed))) {
+            super.createStage(stage, target, indexed);
         }
     }
 
@@ -184,14 +192,18 @@ public final class H2Dialect extends Dialect {
         /** CREATE INDEX would commit, but a constraint of a TRANSACTIONAL table brings one. */
         @Override
         public List<String> createStage(Stage stage, TableId target, List<String> indexed) {
+            return List.of("create cached local temporary table " + quote(stage.id()) + " "
+                    + stageColumns(stage, indexed) + " on commit drop transactional");
+        }
+
+        String stageColumns(Stage stage, List<String> indexed) {
             String columns = stage.allColumns().stream()
                     .map(column -> quote(column.name()) + " " + column.type().sql())
                     .collect(Collectors.joining(", "));
             String index = indexed.isEmpty()
                     ? ""
                     : ", unique (" + quoteAll(indexed) + ", " + quote(Stage.POSITION.name()) + ")";
-            return List.of("create cached local temporary table " + quote(stage.id()) + " (" + columns + index
-                    + ") on commit drop transactional");
+            return "(" + columns + index + ")";
         }
 
         /** DROP TABLE would commit; the table goes when the transaction ends. */

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
 
-/** A temporary stage, which only its connection sees and which a killed process cannot leave behind. */
+/** A stage that belongs to one connection. */
 final class Staging {
     private final Dialect dialect;
     private final Stage stage;
@@ -39,7 +39,7 @@ final class Staging {
 
     static Staging create(Dialect dialect, TableId target, List<TableColumn> columns, List<String> indexed) {
         Staging staging = new Staging(dialect, new Stage(dialect.statements().newStageId(), columns));
-        dialect.statements().createStage(staging.stage, target, indexed).forEach(dialect.session()::update);
+        dialect.createStage(staging.stage, target, indexed);
         // Not every rollback takes a temporary table with it, and a pool would keep it.
         dialect.session().onClose(staging::drop);
         return staging;
