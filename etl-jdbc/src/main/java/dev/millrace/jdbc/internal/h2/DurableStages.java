@@ -42,7 +42,7 @@ final class DurableStages {
         }
         String table = qualified(owner.get().get(0), stage.id().name());
         if (!link.aside()
-                .test("create cached table " + table + " comment '"
+                .tryRun("create cached table " + table + " comment '"
                         + owner.get().get(1) + "' " + columns)) {
             return false;
         }
@@ -55,7 +55,7 @@ final class DurableStages {
         try {
             session.update("drop table if exists " + table);
         } catch (EtlException lost) {
-            link.aside().test("drop table if exists " + table);
+            link.aside().tryRun("drop table if exists " + table);
         }
     }
 
@@ -70,7 +70,7 @@ final class DurableStages {
                                 + SESSION
                                 + " from information_schema.sessions)",
                         row -> qualified(row.getString(1), row.getString(2)))
-                .forEach(table -> Dialect.quietly(() -> link.aside().test("drop table if exists " + table)));
+                .forEach(table -> Dialect.quietly(() -> link.aside().tryRun("drop table if exists " + table)));
     }
 
     private String qualified(String schema, String name) {
