@@ -121,6 +121,8 @@ class DatabaseTest {
                             Path.of(System.getProperty("java.home"), "bin", "java")
                                     .toString(),
                             "-XX:TieredStopAtLevel=1",
+                            // Newer JVMs otherwise warn of SQLite's native library.
+                            "--enable-native-access=ALL-UNNAMED",
                             "-cp",
                             classPath,
                             OneLoad.class.getName(),
