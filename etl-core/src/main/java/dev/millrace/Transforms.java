@@ -25,6 +25,7 @@ import dev.millrace.internal.steps.group.PivotStep;
 import dev.millrace.internal.steps.sort.SortStep;
 import dev.millrace.internal.text.Names;
 import dev.millrace.internal.typing.JavaValues;
+import dev.millrace.internal.typing.Padding;
 import java.math.RoundingMode;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -209,7 +210,7 @@ public final class Transforms {
 
     /** Removes white space around the text of these columns, or of all text columns if none is named. */
     public static Transform trim(String... columns) {
-        return BuiltInTransform.of(new CleanText("trim", List.of(columns), TextSteps::trim));
+        return BuiltInTransform.of(new CleanText("trim", List.of(columns), Padding::strip));
     }
 
     /** Puts the text of these columns, or of all text columns if none is named, in upper case, whatever the locale. */

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 public record Round(String column, int places, RoundingMode mode) implements Step {
     private static final int MOST_PLACES = 1000;
-    private static final int COMPACT_DIGITS = 18;
 
     public Round {
         if (Math.abs((long) places) > MOST_PLACES) {
@@ -103,14 +102,14 @@ public record Round(String column, int places, RoundingMode mode) implements Ste
         }
         long unscaled = values.getLong(row);
         int dropped = values.scale(row) - places;
-        if (Math.abs(dropped) > COMPACT_DIGITS || unscaled == Long.MIN_VALUE) {
+        if (Math.abs(dropped) > Casts.COMPACT_DIGITS || unscaled == Long.MIN_VALUE) {
             return false;
         }
         long factor = Casts.powerOfTen(Math.abs(dropped));
         if (dropped >= 0) {
             long carry = Math.abs(unscaled % factor) * 2 >= factor ? Long.signum(unscaled) : 0;
             result.appendPair(unscaled / factor + carry, places);
-        } else if (Math.abs(unscaled) < Casts.powerOfTen(COMPACT_DIGITS + dropped)) {
+        } else if (Math.abs(unscaled) < Casts.powerOfTen(Casts.COMPACT_DIGITS + dropped)) {
             result.appendPair(unscaled * factor, places);
         } else {
             return false;

@@ -5,6 +5,7 @@ import dev.millrace.EtlException;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.text.Messages;
+import dev.millrace.internal.typing.Padding;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -17,23 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** The steps that are a {@link MapText} with a particular mapping. */
 public final class TextSteps {
     private TextSteps() {}
-
-    /** Also removes no-break spaces, which spreadsheets and web pages leave and {@code strip()} keeps. */
-    public static String trim(String text) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && isSpace(text.charAt(start))) {
-            start++;
-        }
-        while (start < end && isSpace(text.charAt(end - 1))) {
-            end--;
-        }
-        return text.substring(start, end);
-    }
-
-    private static boolean isSpace(char character) {
-        return Character.isWhitespace(character) || Character.isSpaceChar(character);
-    }
 
     public static Step extract(String column, String regex, String target) {
         Pattern pattern = compile(regex);
@@ -92,7 +76,7 @@ public final class TextSteps {
     }
 
     private static List<String> parts(Pattern separator, String text, int most) {
-        return Arrays.stream(separator.split(text, most)).map(TextSteps::trim).toList();
+        return Arrays.stream(separator.split(text, most)).map(Padding::strip).toList();
     }
 
     private static Pattern literal(String separator) {

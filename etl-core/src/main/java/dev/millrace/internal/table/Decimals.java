@@ -7,7 +7,6 @@ import java.math.MathContext;
 
 /** Arithmetic on decimals that are held as an unscaled long and a scale. */
 public final class Decimals {
-    public static final int COMPACT_DIGITS = 18;
 
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
@@ -15,7 +14,7 @@ public final class Decimals {
 
     /** Tells whether an unscaled value still fits a long with some more zeros at its end. */
     public static boolean canAddDigits(long unscaled, int digits) {
-        if (digits > COMPACT_DIGITS) {
+        if (digits > Casts.COMPACT_DIGITS) {
             return false;
         }
         long power = Casts.powerOfTen(digits);

@@ -49,7 +49,7 @@ public final class ValueOrder {
             return seconds != 0 ? seconds : Integer.compare(part, right.nano(row));
         }
         int added = right.scale(row) - part;
-        if (!right.isCompact(row) || Math.abs(added) > Decimals.COMPACT_DIGITS) {
+        if (!right.isCompact(row) || Math.abs(added) > Casts.COMPACT_DIGITS) {
             return BigDecimal.valueOf(value, part).compareTo(right.getDecimal(row));
         }
         return added >= 0

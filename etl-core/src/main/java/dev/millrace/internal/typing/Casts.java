@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class Casts {
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
-    private static final int COMPACT_DIGITS = 18;
+
+    /** The most digits that always fit in a long. */
+    public static final int COMPACT_DIGITS = 18;
+
     private static final long EXACT_IN_DOUBLE = 1L << 53;
 
     private Casts() {}

@@ -154,7 +154,7 @@ final class ColumnDecoder {
         }
         NumberReader number = new NumberReader();
         int fixedScale = column.scale().orElse(-1);
-        int digits = Math.min(NumberReader.COMPACT_DIGITS, column.precision().orElse(Integer.MAX_VALUE));
+        int digits = Math.min(Casts.COMPACT_DIGITS, column.precision().orElse(Integer.MAX_VALUE));
         int row = from;
         for (int cell = cells.first + from * cells.stride; row < values.length; row++, cell += cells.stride) {
             if (cells.kinds[cell] == 0 || !number.readPlain(cells.bytes, cells.starts[cell], cells.ends[cell], '.')) {
@@ -213,7 +213,7 @@ final class ColumnDecoder {
 
     private void fit(ValueReader reader, int row) {
         int added = column.scale().orElse(reader.part) - reader.part;
-        int room = Math.min(NumberReader.COMPACT_DIGITS, column.precision().orElse(Integer.MAX_VALUE)) - added;
+        int room = Math.min(Casts.COMPACT_DIGITS, column.precision().orElse(Integer.MAX_VALUE)) - added;
         reader.plain &= added == 0;
         if (reader.wide == null && added >= 0 && room >= 0 && Math.abs(reader.value) < Casts.powerOfTen(room)) {
             reader.value *= Casts.powerOfTen(added);

@@ -10,7 +10,6 @@ import java.math.BigInteger;
  * result in its fields, so that no object is made. Not thread-safe.
  */
 final class NumberReader extends ByteCursor {
-    static final int COMPACT_DIGITS = 18;
 
     /** It has a decimal mark. */
     static final int FRACTION = 1;
@@ -51,7 +50,7 @@ final class NumberReader extends ByteCursor {
     }
 
     boolean isCompact() {
-        return precision <= COMPACT_DIGITS && scale >= 0;
+        return precision <= Casts.COMPACT_DIGITS && scale >= 0;
     }
 
     /** Reads a short number that is spelt just as it would be written, but for its decimal mark. */
@@ -72,7 +71,7 @@ final class NumberReader extends ByteCursor {
         int first = start < stop && text[start] == '-' ? start + 1 : start;
         int point = stop;
         long value = 0;
-        if (stop - first > COMPACT_DIGITS) {
+        if (stop - first > Casts.COMPACT_DIGITS) {
             return false;
         }
         for (int index = first; index < stop; index++) {
@@ -135,7 +134,7 @@ final class NumberReader extends ByteCursor {
 
     /** Returns the number that was read last. */
     BigDecimal decimal() {
-        if (precision <= COMPACT_DIGITS) {
+        if (precision <= Casts.COMPACT_DIGITS) {
             return BigDecimal.valueOf(unscaled, scale);
         }
         StringBuilder digits = new StringBuilder(has(NEGATIVE) ? "-" : "");

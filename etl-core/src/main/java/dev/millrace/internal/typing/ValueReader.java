@@ -145,7 +145,7 @@ final class ValueReader {
 
     private double nearestDouble() {
         if (number.isCompact()
-                && number.scale <= NumberReader.COMPACT_DIGITS
+                && number.scale <= Casts.COMPACT_DIGITS
                 && Math.abs(number.unscaled) <= EXACT_IN_DOUBLE) {
             // Both operands are exact doubles, so the quotient is the nearest double.
             return (double) number.unscaled / Casts.powerOfTen(number.scale);

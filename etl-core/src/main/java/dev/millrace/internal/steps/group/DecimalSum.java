@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Adds INTEGERs or DECIMALs exactly. Its state is a DECIMAL with the largest scale seen, or null before any value. */
 final class DecimalSum implements Accumulator {
-    private static final long COMPACT_LIMIT = Casts.powerOfTen(Decimals.COMPACT_DIGITS);
+    private static final long COMPACT_LIMIT = Casts.powerOfTen(Casts.COMPACT_DIGITS);
 
     private final int input;
     private final LongPages sums = new LongPages();

@@ -14,7 +14,6 @@ import java.util.regex.Pattern;
 
 /** The limits that databases have in common. None makes an object for a value that fits. */
 public final class Limits {
-    private static final int COMPACT_DIGITS = 18;
     private static final int NANO_PLACES = 9;
     private static final long SECONDS_A_DAY = 86_400;
     private static final Pattern UUID_TEXT =
@@ -148,7 +147,7 @@ public final class Limits {
     }
 
     private static boolean isBelow(long unscaled, int digits) {
-        return digits > COMPACT_DIGITS
+        return digits > Casts.COMPACT_DIGITS
                 || (digits >= 0 && unscaled < Casts.powerOfTen(digits) && unscaled > -Casts.powerOfTen(digits));
     }
 
