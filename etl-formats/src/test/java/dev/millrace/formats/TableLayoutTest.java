@@ -227,9 +227,10 @@ class TableLayoutTest {
     }
 
     @Test
-    void subtotalsOfVeryLongGroupsAreFoundThroughTheLastOne() {
-        String text = "k,n\n" + "x,1\n".repeat(110_000) + "North Total,110000\n" + "y,2\ny,2\ny,2\nSouth Total,6\n";
+    void aLoneSubtotalFarDownIsFound() {
+        String text = "k,n\n" + "x,1\n".repeat(110_000) + "North Total,110000\n" + "y,2\ny,2\ny,2\n";
 
+        assertFails(csv("k,label,n\n" + "7,x,1\n".repeat(110_000) + ",Subtotal,110000\n8,y,2\n"), "line 110002");
         assertFails(csv(text), "line 110002", "skipFooter(0)");
         assertFails(csv(text + "Grand Total,110006\n").skipFooter(1), "line 110002", "skipFooter(0)");
     }

@@ -67,6 +67,24 @@ public final class CellColumn {
         return row;
     }
 
+    /** Tells whether a cell starts and ends with a digit. */
+    public boolean isFigure(int row) {
+        int cell = first + row * stride;
+        return kinds[cell] != 0
+                && starts[cell] < ends[cell]
+                && ByteCursor.isDigit(bytes[starts[cell]])
+                && ByteCursor.isDigit(bytes[ends[cell] - 1]);
+    }
+
+    /** Returns the first row from {@code from} on that is no {@linkplain #isFigure figure}, or {@code rows}. */
+    public int skipFigures(int from, int rows) {
+        int row = from;
+        while (row < rows && isFigure(row)) {
+            row++;
+        }
+        return row;
+    }
+
     void setNull(int row) {
         kinds[first + row * stride] = CellKind.NULL.code();
     }

@@ -8,6 +8,7 @@ import dev.millrace.spi.TextFormat;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -155,8 +156,9 @@ final class ColumnDecoder {
         NumberReader number = new NumberReader();
         int fixedScale = column.scale().orElse(-1);
         int digits = Math.min(Casts.COMPACT_DIGITS, column.precision().orElse(Integer.MAX_VALUE));
-        int row = from;
-        for (int cell = cells.first + from * cells.stride; row < values.length; row++, cell += cells.stride) {
+        int row = fixedScale > 0 ? shortDecimals(values, from, fixedScale, digits) : from;
+        Arrays.fill(scales, from, row, fixedScale);
+        for (int cell = cells.first + row * cells.stride; row < values.length; row++, cell += cells.stride) {
             if (cells.kinds[cell] == 0 || !number.readPlain(cells.bytes, cells.starts[cell], cells.ends[cell], '.')) {
                 break;
             }
@@ -168,6 +170,25 @@ final class ColumnDecoder {
             }
             values[row] = number.unscaled * Casts.powerOfTen(scale - number.scale);
             scales[row] = scale;
+        }
+        return row;
+    }
+
+    /** Reads on while cells are short and have just the column's scale, and returns the first row that does not. */
+    private int shortDecimals(long[] values, int from, int scale, int digits) {
+        byte[] bytes = cells.bytes;
+        int[] starts = cells.starts;
+        int[] ends = cells.ends;
+        byte[] kinds = cells.kinds;
+        int stride = cells.stride;
+        int row = from;
+        for (int cell = cells.first + from * stride; row < values.length && kinds[cell] != 0; row++, cell += stride) {
+            int start = starts[cell];
+            int end = ends[cell];
+            if (end - start - 1 > digits || PlainIntegers.scaleOf(bytes, start, end, '.') != scale) {
+                break;
+            }
+            values[row] = PlainIntegers.readDecimal(bytes, start, end, scale);
         }
         return row;
     }

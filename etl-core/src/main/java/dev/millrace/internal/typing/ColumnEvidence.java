@@ -33,6 +33,7 @@ final class ColumnEvidence implements Serializable {
             // Most cells can tell nothing new but their size, and are passed over quickly.
             if ((readings & ~Readings.NUMBERS) == 0) {
                 row = skipIntegers(column, row, rows);
+                row = isMarkShown() ? skipShortFractions(column, row, rows) : row;
                 row = skipNumbersAndWords(column, row, rows, classifier.number);
             } else if ((readings & ~Readings.LOCAL) == 0 && !classifier.hasDatePattern()) {
                 row = skipDates(column, row, rows);
@@ -120,12 +121,43 @@ final class ColumnEvidence implements Serializable {
         return row;
     }
 
-    private int skipNumbersAndWords(CellColumn column, int from, int rows, NumberReader number) {
-        // Once a fraction has shown the mark, others like it change nothing.
+    /** Once a fraction has shown the mark, others like it change nothing. */
+    private boolean isMarkShown() {
         boolean comma = Signs.any(signs, Signs.ONLY_COMMA);
-        boolean markShown = Signs.any(signs, Signs.FRACTION)
+        return Signs.any(signs, Signs.FRACTION)
                 && comma != Signs.any(signs, Signs.ONLY_POINT)
                 && (readings & (comma ? Readings.POINT : Readings.COMMA)) == 0;
+    }
+
+    /** Tenths, and hundredths once a sure fraction has been seen, as prices and measures mostly are. */
+    private int skipShortFractions(CellColumn column, int from, int rows) {
+        boolean comma = Signs.any(signs, Signs.ONLY_COMMA);
+        int longestScale = Signs.any(signs, comma ? Signs.SURE_COMMA : Signs.SURE_POINT) ? 2 : 1;
+        byte[] bytes = column.bytes;
+        int wholeDigits = 0;
+        int fractionDigits = 0;
+        int row = from;
+        for (int cell = column.first + from * column.stride;
+                row < rows && column.kinds[cell] == TEXT;
+                row++, cell += column.stride) {
+            int start = column.starts[cell];
+            int end = column.ends[cell];
+            int scale = PlainIntegers.scaleOf(bytes, start, end, comma ? ',' : '.');
+            if (scale == 0 || scale > longestScale) {
+                break;
+            }
+            wholeDigits = Math.max(wholeDigits, bytes[start] == '0' ? 0 : end - start - 1 - scale);
+            fractionDigits = Math.max(fractionDigits, scale);
+        }
+        if (row > from) {
+            (comma ? withComma : withPoint).addFraction(wholeDigits, fractionDigits);
+        }
+        return row;
+    }
+
+    private int skipNumbersAndWords(CellColumn column, int from, int rows, NumberReader number) {
+        boolean comma = Signs.any(signs, Signs.ONLY_COMMA);
+        boolean markShown = isMarkShown();
         int row = from;
         for (int cell = column.first + from * column.stride; row < rows; row++, cell += column.stride) {
             byte kind = column.kinds[cell];

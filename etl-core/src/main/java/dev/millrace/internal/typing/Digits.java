@@ -15,6 +15,12 @@ final class Digits implements Serializable {
         whole = Math.max(whole, digits);
     }
 
+    void addFraction(int wholeDigits, int fractionDigits) {
+        whole = Math.max(whole, wholeDigits);
+        scale = Math.max(scale, fractionDigits);
+        decimal = true;
+    }
+
     void add(NumberReader number) {
         whole = Math.max(whole, number.wholeDigits);
         scale = Math.max(scale, number.scale);

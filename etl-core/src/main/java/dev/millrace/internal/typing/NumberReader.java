@@ -70,12 +70,11 @@ final class NumberReader extends ByteCursor {
 
     /** Reads a short number that is spelt just as it would be written, but for its decimal mark. */
     boolean readPlain(byte[] text, int start, int stop, char mark) {
-        long packed = PlainIntegers.readDecimal(text, start, stop, mark);
-        if (packed == PlainIntegers.OTHER) {
+        scale = PlainIntegers.scaleOf(text, start, stop, mark);
+        if (scale == 0) {
             return readPlainByBytes(text, start, stop, mark);
         }
-        unscaled = packed >>> 8;
-        scale = (int) packed & 0xFF;
+        unscaled = PlainIntegers.readDecimal(text, start, stop, scale);
         wholeDigits = text[start] == '0' ? 0 : stop - start - 1 - scale;
         precision = wholeDigits + scale;
         spelling = FRACTION;

@@ -6,9 +6,6 @@ import java.nio.ByteOrder;
 
 /** Reads the commonest of all values, short runs of digits, eight bytes at a time. */
 final class PlainIntegers {
-    /** Stands for text that the general reader must look at. */
-    static final long OTHER = -1;
-
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ZEROS = 0x3030303030303030L;
     private static final long HIGH_BITS = 0x8080808080808080L;
@@ -36,23 +33,25 @@ final class PlainIntegers {
         return end - start <= Long.BYTES ? head : head * 100_000_000 + value(word(bytes, end - Long.BYTES));
     }
 
-    /**
-     * Returns the digits of 3 to 8 bytes such as {@code 12.50} as one number, shifted left by a byte that holds how many
-     * follow the mark; or {@link #OTHER}.
-     */
-    static long readDecimal(byte[] bytes, int start, int end, char mark) {
+    /** Returns how many digits follow the mark in 3 to 8 bytes such as {@code 12.50}, or 0 for any other text. */
+    static int scaleOf(byte[] bytes, int start, int end, char mark) {
         int length = end - start;
         if (length < 3 || length > Long.BYTES || start > bytes.length - Long.BYTES) {
-            return OTHER;
+            return 0;
         }
         long word = word(bytes, start);
-        int whole = Long.numberOfTrailingZeros(nonDigits(word)) >>> 3;
-        if (whole == 0 || whole > length - 2 || bytes[start + whole] != mark || ((word & 0xFF) == 0 && whole > 1)) {
-            return OTHER;
-        }
-        long before = (1L << (8 * whole)) - 1;
-        long digits = ((word & before) | ((word >>> 8) & ~before)) << (-8 * (length - 1));
-        return areDigits(digits) ? value(digits) << 8 | (length - 1 - whole) : OTHER;
+        long others = nonDigits(word) << (-8 * length);
+        int scale = Long.numberOfLeadingZeros(others) >>> 3;
+        boolean oneMark = others != 0 && (others & (others - 1)) == 0 && bytes[end - 1 - scale] == mark;
+        int whole = length - 1 - scale;
+        return oneMark && whole > 0 && ((word & 0xFF) != 0 || whole == 1) ? scale : 0;
+    }
+
+    /** Returns the digits on both sides of the mark as one number, given their {@link #scaleOf}. */
+    static long readDecimal(byte[] bytes, int start, int end, int scale) {
+        long word = word(bytes, start);
+        long before = (1L << (8 * (end - start - 1 - scale))) - 1;
+        return value(((word & before) | ((word >>> 8) & ~before)) << (-8 * (end - start - 1)));
     }
 
     /** Returns eight bytes, the first lowest, with each digit as its value. */

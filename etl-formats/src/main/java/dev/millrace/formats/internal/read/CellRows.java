@@ -40,7 +40,7 @@ final class CellRows implements Rows {
     private final RunContext context;
     private final FileColumns columns;
     private final FileAccount account;
-    private final boolean scannedHere;
+    private Pass.Search search = Pass.Search.HEADER_REPEATS_AND_SUSPECTS;
 
     /** With the {@code known} evidence of a scan that was made elsewhere, it reads nothing yet. */
     CellRows(InputRows source, Input bytes, String formatName, CellFile file, @Nullable Evidence known) {
@@ -60,6 +60,7 @@ final class CellRows implements Rows {
         if (header != null && header.names().isEmpty()) {
             columns = FileColumns.inferred(new Evidence(List.of()), List.of(), given, false);
             rows = 0;
+            search = Pass.Search.NOTHING;
             size = size < 0 ? input.position() : size;
         } else if (typing.schema() != null) {
             columns = shared(FileColumns.declared(typing.schema(), typing.types(), given));
@@ -79,10 +80,10 @@ final class CellRows implements Rows {
             if (scan != null) {
                 rows = evidence.rows();
                 size = size < 0 ? input.position() : size;
+                search = scan.laterSearch();
                 afterFirstPass(scan, columns.format());
             }
         }
-        scannedHere = rows >= 0;
         account = new FileAccount(
                 input.name(), rows, size, source.layouts.reading(reading(formatName, columns.format())), context);
     }
@@ -106,8 +107,13 @@ final class CellRows implements Rows {
 
     static Pass<Evidence> scan(Input input, CellFile file, ReadOptions options, RunContext context, Evidence all) {
         TextFormat given = options.typing().format(file.decimalMark());
-        try (Pass<Evidence> pass =
-                new Pass<>(input, file, options, context, true, cells -> Evidence.of(cells, given))) {
+        try (Pass<Evidence> pass = new Pass<>(
+                input,
+                file,
+                options,
+                context,
+                Pass.Search.HEADER_REPEATS_AND_SUSPECTS,
+                cells -> Evidence.of(cells, given))) {
             for (Evidence some = pass.next(); some != null; some = pass.next()) {
                 all.merge(some);
                 Limit.COLUMNS.check(all.width(), options.limits(), input.name(), 0);
@@ -165,7 +171,7 @@ final class CellRows implements Rows {
             return;
         }
         Input rows = totals.judgesLastRow() ? input.whole() : input;
-        try (Pass<Cells> again = new Pass<>(rows, file, options, context, false, cells -> cells)) {
+        try (Pass<Cells> again = new Pass<>(rows, file, options, context, Pass.Search.HEADER_REPEATS, cells -> cells)) {
             for (Cells some = again.next(); some != null; some = again.next()) {
                 totals.judge(some);
                 if (!totals.isOpen()) {
@@ -202,7 +208,7 @@ final class CellRows implements Rows {
         private long rows;
 
         Reading(CellDecoder decoder) {
-            pass = new Pass<>(input, file, options, context, !scannedHere, decoder::decode);
+            pass = new Pass<>(input, file, options, context, search, decoder::decode);
         }
 
         @Override
@@ -243,7 +249,7 @@ final class CellRows implements Rows {
                 namesSeen = Set.of();
                 latestNames = List.of();
             }
-            if (!scannedHere) {
+            if (search == Pass.Search.HEADER_REPEATS_AND_SUSPECTS) {
                 afterFirstPass(ended, columns.format());
             }
         }

@@ -32,6 +32,15 @@ import org.jspecify.annotations.Nullable;
  * @param <T> what the work makes of some cells
  */
 final class Pass<T> implements AutoCloseable {
+    /** What a pass looks for among the rows of a table. */
+    enum Search {
+        /** An earlier pass has found that the header does not come again. */
+        NOTHING,
+        HEADER_REPEATS,
+        /** For the first pass. There are no suspects where the user has said to read all rows. */
+        HEADER_REPEATS_AND_SUSPECTS
+    }
+
     /** The result for some rows, with their cells if a footer may yet have to be cut from them. */
     private record Piece<T>(
             T result,
@@ -47,6 +56,7 @@ final class Pass<T> implements AutoCloseable {
     private final RunContext context;
     private final Function<Cells, T> work;
     private final @Nullable Header header;
+    private final boolean findsRepeats;
     private final boolean collectsSuspects;
     private final int footerRows;
     private final CellReader reader;
@@ -61,15 +71,15 @@ final class Pass<T> implements AutoCloseable {
     private Suspects suspects = Suspects.NONE;
     private @Nullable BadRow firstBadRow;
 
-    /** A pass that is the {@code first} over a table collects its suspects, unless the user said to read all rows. */
-    Pass(Input input, CellFile file, ReadOptions options, RunContext context, boolean first, Function<Cells, T> work) {
+    Pass(Input input, CellFile file, ReadOptions options, RunContext context, Search search, Function<Cells, T> work) {
         this.input = input;
         this.options = options;
         this.context = context;
         this.work = work;
         this.header = file.header().orElse(null);
+        this.findsRepeats = search != Search.NOTHING;
         Integer skipped = options.table().footerRows();
-        this.collectsSuspects = first && !Objects.equals(skipped, 0);
+        this.collectsSuspects = search == Search.HEADER_REPEATS_AND_SUSPECTS && !Objects.equals(skipped, 0);
         this.footerRows = header == null || skipped == null || !input.endsFile() ? 0 : skipped;
         try {
             this.reader = file.open(input);
@@ -102,6 +112,11 @@ final class Pass<T> implements AutoCloseable {
     /** Returns the rows above the footer that may be no data, once the pass has ended. */
     Suspects suspects() {
         return suspects;
+    }
+
+    /** Returns what a later pass over the same rows must look for, once this one has ended. */
+    Search laterSearch() {
+        return headerRepeats == 0 ? Search.NOTHING : Search.HEADER_REPEATS;
     }
 
     /** Returns the first row so far that could not be split. */
@@ -160,14 +175,21 @@ final class Pass<T> implements AutoCloseable {
                 throw new NoSuchElementException();
             }
             split = null;
-            return new SizedTask<>(
-                    next.bytes(),
-                    () -> next.run().stream().map(Pass.this::process).toList());
+            return new SizedTask<>(next.bytes(), () -> process(next.run()));
         }
     }
 
+    /** What runs for every piece uses no streams, which cost more to compile than they would to run. */
+    private List<Piece<T>> process(List<Cells> chunk) {
+        List<Piece<T>> pieces = new ArrayList<>(chunk.size());
+        for (Cells cells : chunk) {
+            pieces.add(process(cells));
+        }
+        return pieces;
+    }
+
     private Piece<T> process(Cells all) {
-        List<Long> headerLines = header == null ? List.of() : HeaderRepeats.linesIn(header, all);
+        List<Long> headerLines = header != null && findsRepeats ? HeaderRepeats.linesIn(header, all) : List.of();
         Cells cells =
                 headerLines.isEmpty() ? all : all.onLines(line -> Collections.binarySearch(headerLines, line) < 0);
         options.typing().markNulls(cells);

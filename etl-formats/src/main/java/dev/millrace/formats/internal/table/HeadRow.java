@@ -1,14 +1,12 @@
 package dev.millrace.formats.internal.table;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.Type;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.TextValues;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 
 /**
  * A row of a table as text, to be judged by its looks.
@@ -22,10 +20,19 @@ public record HeadRow(long line, List<String> cells) {
 
     /** Returns the number of cells that most rows have; the larger where two are as common. */
     public static int commonestSize(List<HeadRow> rows) {
-        return rows.stream().collect(groupingBy(row -> row.cells.size(), counting())).entrySet().stream()
-                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                .map(Map.Entry::getKey)
-                .orElse(0);
+        int[] sizes = new int[rows.size()];
+        Arrays.setAll(sizes, row -> rows.get(row).cells.size());
+        Arrays.sort(sizes);
+        int commonest = 0;
+        int most = 0;
+        for (int index = 0, run = 0; index < sizes.length; index++) {
+            run = index > 0 && sizes[index] == sizes[index - 1] ? run + 1 : 1;
+            if (run >= most) {
+                most = run;
+                commonest = sizes[index];
+            }
+        }
+        return commonest;
     }
 
     /** Returns how many cells hold something. */

@@ -46,10 +46,10 @@ final class HeaderSearch {
         }
         int index = table.linesAbove() != null ? 0 : headerIndex();
         HeadRow header = rows.get(index);
-        notePassedOver(
-                rows.get(0).line(),
-                header.line() - 1,
-                " above the header, starting " + rows.get(0).shown());
+        if (index > 0) {
+            HeadRow title = rows.get(0);
+            notePassedOver(title.line(), header.line() - 1, " above the header, starting " + title.shown());
+        }
         if (!namesDeclaredColumns(header)) {
             refuseOtherLayouts(index);
         }

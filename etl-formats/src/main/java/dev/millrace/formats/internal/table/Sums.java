@@ -32,7 +32,12 @@ final class Sums {
     }
 
     static String withoutCurrency(String cell) {
-        return CURRENCY.matcher(cell).replaceAll("");
+        for (int index = 0; index < cell.length(); index++) {
+            if (Character.getType(cell.charAt(index)) == Character.CURRENCY_SYMBOL) {
+                return CURRENCY.matcher(cell).replaceAll("");
+            }
+        }
+        return cell;
     }
 
     void add(double[] figures) {

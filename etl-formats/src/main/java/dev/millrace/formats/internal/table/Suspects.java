@@ -1,6 +1,7 @@
 package dev.millrace.formats.internal.table;
 
 import dev.millrace.internal.typing.Cells;
+import dev.millrace.spi.BadRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,34 +19,36 @@ public record Suspects(List<HeadRow> labelled, @Nullable HeadRow last, long badR
 
     /** Where so many such rows are no sums, the table uses the word for something else. */
     private static final int MOST_LABELLED = 100;
-    /** Asking every row costs a tenth of the reading. A table whose first subtotal comes later also ends with one. */
-    private static final int SEARCHED_LINES = 100_000;
 
     public static Suspects in(Header header, Cells cells) {
         TableCells table = new TableCells(header, cells);
-        List<HeadRow> labelled = new ArrayList<>();
-        for (int row = 0; row < cells.size() && labelled.size() < MOST_LABELLED; row++) {
-            if (cells.origins().line(row) > SEARCHED_LINES) {
-                break;
-            } else if (TotalLabel.startsRow(table, row)) {
-                labelled.add(table.row(row));
-            }
-        }
         HeadRow last = cells.size() == 0 ? null : table.row(cells.size() - 1);
-        long badRowsBelow = cells.badRows().stream()
-                .filter(bad -> last == null || bad.origin().line() > last.line())
-                .count();
-        return new Suspects(labelled, last, badRowsBelow);
+        long badRowsBelow = 0;
+        for (BadRow bad : cells.badRows()) {
+            badRowsBelow += last == null || bad.origin().line() > last.line() ? 1 : 0;
+        }
+        return new Suspects(labelledIn(table, cells.size()), last, badRowsBelow);
     }
 
     public Suspects and(Suspects below) {
-        return below.last == null
-                ? new Suspects(labelled, last, badRowsBelow + below.badRowsBelow)
-                : new Suspects(
-                        Stream.concat(labelled.stream(), below.labelled.stream())
-                                .limit(MOST_LABELLED)
-                                .toList(),
-                        below.last,
-                        below.badRowsBelow);
+        if (below.last == null) {
+            return new Suspects(labelled, last, badRowsBelow + below.badRowsBelow);
+        }
+        List<HeadRow> all = below.labelled.isEmpty()
+                ? labelled
+                : Stream.concat(labelled.stream(), below.labelled.stream())
+                        .limit(MOST_LABELLED)
+                        .toList();
+        return new Suspects(all, below.last, below.badRowsBelow);
+    }
+
+    private static List<HeadRow> labelledIn(TableCells table, int rows) {
+        List<HeadRow> labelled = new ArrayList<>();
+        for (int row = TotalLabel.nextRow(table, 0, rows);
+                row < rows && labelled.size() < MOST_LABELLED;
+                row = TotalLabel.nextRow(table, row + 1, rows)) {
+            labelled.add(table.row(row));
+        }
+        return labelled;
     }
 }

@@ -87,6 +87,18 @@ enum TotalLabel {
                 .findFirst();
     }
 
+    /** Returns the first row from {@code from} on that {@linkplain #startsRow starts with a label}, or {@code rows}. */
+    static int nextRow(TableCells table, int from, int rows) {
+        CellColumn first = table.width() < 2 ? null : table.column(0);
+        for (int row = from; row < rows; row++) {
+            row = first == null ? row : first.skipFigures(row, rows);
+            if (row < rows && startsRow(table, row)) {
+                return row;
+            }
+        }
+        return rows;
+    }
+
     /** Tells whether a row speaks of a total before its first figure. Every row is asked, so few cells are decoded. */
     static boolean startsRow(TableCells table, int row) {
         for (int column = 0; column < Math.min(LABEL_COLUMNS, table.width() - 1); column++) {
@@ -94,7 +106,7 @@ enum TotalLabel {
             int length = cells == null || cells.kind(row) == CellKind.NULL ? 0 : cells.length(row);
             if (cells == null || length == 0) {
                 continue;
-            } else if (isDigit(cells.byteAt(row, 0)) && isDigit(cells.byteAt(row, length - 1))) {
+            } else if (cells.isFigure(row)) {
                 return false;
             }
             boolean possible = length > 3
@@ -114,10 +126,6 @@ enum TotalLabel {
                         ^ ((cells.byteAt(row, at + 2) | ' ') << 4)
                         ^ (cells.byteAt(row, at + 3) | ' '))
                 & 0xFFFF;
-    }
-
-    private static boolean isDigit(byte character) {
-        return character >= '0' && character <= '9';
     }
 
     private static boolean isWord(String text) {
