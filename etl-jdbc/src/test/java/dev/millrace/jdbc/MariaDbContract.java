@@ -244,6 +244,27 @@ abstract class MariaDbContract extends DialectContract {
         }
 
         @Test
+        void aReferenceThatTheUserSeesDoesNotMaskOneThatItCannot() {
+            createParentAndCascadingChild();
+            sql.run("create table seen (p_id int, foreign key (p_id) references p (id))");
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("p"))) {
+                String user = Pipeline.from(limited.query("select substring_index(user(), '@', 1) as name"))
+                        .toList()
+                        .get(0)
+                        .getString("name");
+                sql.run("grant select on seen to " + user);
+                assertFails(() -> rows("id,v", 2, 2).load(limited.table("p").replace()), "cannot see", "Grant SELECT");
+
+                sql.run("grant select on c to " + user);
+                assertFails(() -> rows("id,v", 2, 2).load(limited.table("p").replace()), "rows of c reference it");
+
+                sql.run("delete from c");
+                rows("id,v", 2, 2).load(limited.table("p").replace());
+            }
+            assertThat(sql.rows("select id from p")).containsExactly("2");
+        }
+
+        @Test
         void aHiddenTableThatATriggerMasksGetsNoCascade() {
             createParentAndCascadingChild();
             sql.run(

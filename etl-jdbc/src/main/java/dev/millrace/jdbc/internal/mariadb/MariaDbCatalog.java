@@ -75,12 +75,18 @@ final class MariaDbCatalog extends Catalog {
                 > 0;
     }
 
-    /** Tells whether the user sees a foreign key or a trigger by which a delete reaches other tables. */
-    boolean showsWhatDeleteReaches(TableId table) {
+    boolean showsDeleteTrigger(TableId table) {
         String triggers = "select count(*) from information_schema.triggers"
                 + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'DELETE'";
-        return session.number(triggers, table.schema(), table.name()) > 0
-                || !referenceParts(table, "", table.schema(), table.name()).isEmpty();
+        return session.number(triggers, table.schema(), table.name()) > 0;
+    }
+
+    /** Lists the tables that reference one, as far as the user sees them. */
+    List<TableId> children(TableId parent) {
+        return referenceParts(parent, "", parent.schema(), parent.name()).stream()
+                .map(ReferencePart::child)
+                .distinct()
+                .toList();
     }
 
     boolean listsRightToReadSchemaOf(TableId table) {

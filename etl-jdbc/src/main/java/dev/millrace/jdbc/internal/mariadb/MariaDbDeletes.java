@@ -6,6 +6,8 @@ import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
 import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,10 @@ record MariaDbDeletes(Dialect dialect, Session session, MariaDbCatalog catalog, 
         if (catalog.isView(table)) {
             return Optional.of(Dialect.IS_A_VIEW);
         }
-        return mariaDbServer && opensOthers(table) && !catalog.showsWhatDeleteReaches(table)
+        return mariaDbServer
+                        && opensOthers(table)
+                        && !catalog.showsDeleteTrigger(table)
+                        && catalog.children(table).stream().noneMatch(this::mayFollowDeletes)
                 ? Optional.of(
                         "a delete would reach a table that this user cannot see. Grant SELECT on the tables that reference it.")
                 : Optional.empty();
@@ -54,7 +59,16 @@ record MariaDbDeletes(Dialect dialect, Session session, MariaDbCatalog catalog, 
                         .isEmpty();
     }
 
-    /** MariaDB opens each table that references the target, whatever the user's rights, and counts what it opens. */
+    /** The information schema keeps a key's rules from a user who may only read its table; its definition does not. */
+    private boolean mayFollowDeletes(TableId child) {
+        String show = "show create table " + dialect.statements().quote(child);
+        List<String> definition = new ArrayList<>();
+        dialect.attempt(() -> definition.addAll(session.list(show, row -> row.getString(2))));
+        return definition.stream()
+                .allMatch(text -> text.contains("ON DELETE CASCADE") || text.contains("ON DELETE SET"));
+    }
+
+    /** MariaDB opens each table into which a delete may cascade, whatever the user's rights, and counts what it opens. */
     private boolean opensOthers(TableId table) {
         String delete = "delete from " + dialect.statements().quote(table) + " where false";
         // The first look may also open the tables of statistics, and any statement the table of a log.
