@@ -1,6 +1,7 @@
 package dev.millrace.formats;
 
 import static dev.millrace.Aggregates.count;
+import static dev.millrace.Aggregates.countDistinct;
 import static dev.millrace.Transforms.cast;
 import static dev.millrace.Transforms.check;
 import static dev.millrace.Transforms.derive;
@@ -10,12 +11,16 @@ import static dev.millrace.Transforms.explode;
 import static dev.millrace.Transforms.filter;
 import static dev.millrace.Transforms.flatten;
 import static dev.millrace.Transforms.groupBy;
+import static dev.millrace.Transforms.keepLast;
 import static dev.millrace.Transforms.pivot;
+import static dev.millrace.Transforms.rename;
 import static dev.millrace.Transforms.replaceAll;
+import static dev.millrace.Transforms.round;
 import static dev.millrace.Transforms.select;
 import static dev.millrace.Transforms.upperCase;
 import static dev.millrace.formats.Reads.csv;
 import static dev.millrace.formats.Reads.table;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,7 +33,12 @@ import dev.millrace.Transform;
 import dev.millrace.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a file wrote must mean the same after any step, whatever type today's values gave its column. */
 class SpellingThroughStepsTest {
@@ -61,29 +71,78 @@ class SpellingThroughStepsTest {
                 .containsExactly("flag|day", "TRUE|3-JAN-2024", "FALSE|4-JAN-2024");
     }
 
-    @Test
-    void keysCompareByValueAheadOfStepsThatOnlyCarrySpellings() {
-        Pipeline ratings = Pipeline.from(csv("rating,tag\n4,a\n4.0,a\n4.00,a\n3.5,a\n"));
-        Transform list = derive("list", Type.JSON, r -> List.of(1));
-        for (Transform byRating : List.of(
-                distinct("rating"),
-                groupBy("rating").aggregate(count()),
-                pivot("tag", count()).by("rating"))) {
-            Pipeline two = ratings.transform(byRating);
-            try (CachedPipeline cached = two.cache()) {
-                for (Pipeline later : List.of(
-                        cached,
-                        two.transform(dropSparseColumns(1)),
-                        two.transform(list, explode("list")),
-                        two.transform(PASS_ON))) {
-                    assertThat(table(later.transform(select("rating"), cast("rating", Type.TEXT))))
-                            .as("%s", byRating)
-                            .containsExactly("rating", "4", "3.5");
-                }
+    static Stream<Transform> stepsWithTheKeyV() {
+        return Stream.of(
+                distinct("v"),
+                keepLast("v"),
+                groupBy("v").aggregate(count()),
+                groupBy("v").aggregate(countDistinct("tag")),
+                pivot("tag", count()).by("v"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("stepsWithTheKeyV")
+    void keysThatWereMergedByValueDoNotBecomeTextLater(Transform byVersion) {
+        Pipeline versions = Pipeline.from(csv("v,tag\n1.1,a\n1.10,a\n2.5,a\n"));
+        assertThat(versions.transform(byVersion, cast("v", Type.TEXT)).toList()).hasSize(3);
+
+        readEarly(versions.transform(byVersion), later -> {
+            assertThat(later.toList()).map(r -> r.getDouble("v")).containsExactly(1.1, 2.5);
+            for (Pipeline asText : List.of(
+                    later.transform(cast("v", Type.TEXT)),
+                    later.transform(rename("v", "w"), dropSparseColumns(1), cast("w", Type.TEXT)))) {
+                assertThatThrownBy(asText::toList)
+                        .hasMessageContainingAll("\"1.1\" and \"1.10\"", "cast(\"v\", Type.TEXT)");
             }
-            assertThat(table(two.transform(pivot("rating", count()).by()))).containsExactly("3.50|4.00", "1|1");
-            assertThat(two.transform(cast("rating", Type.TEXT)).toList()).hasSize(4);
+        });
+        readEarly(
+                versions.transform(cast("v", Type.TEXT), byVersion),
+                later -> assertThat(later.toList()).map(r -> r.get("v")).containsExactly("1.1", "1.10", "2.5"));
+        readEarly(
+                versions.transform(round("v", 1), byVersion),
+                later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
+                        .hasSize(2));
+    }
+
+    @ParameterizedTest
+    @MethodSource("stepsWithTheKeyV")
+    void keysOfOneSpellingEachMayBecomeTextLater(Transform byVersion) {
+        readEarly(
+                Pipeline.from(csv("v,tag\n1.1,a\n1.1,a\n2.25,a\n2.25,a\n")).transform(byVersion),
+                later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
+                        .map(r -> r.get("v"))
+                        .containsExactly("1.1", "2.25"));
+    }
+
+    @Test
+    void aMergeInOneColumnLetsAnotherBecomeText() {
+        readEarly(
+                Pipeline.from(csv("v,price\n1.10,4\n1.10,4.0\n")).transform(distinct()),
+                later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
+                        .map(r -> r.get("v"))
+                        .containsExactly("1.10"));
+    }
+
+    @Test
+    void aMergeIsNoticedOnDiskToo() {
+        String others = IntStream.range(2, 5_000).mapToObj(n -> n + ".5\n").collect(joining());
+        Pipeline spilling = Pipeline.from(csv("v\n1.1\n" + others + "1.10\n"))
+                .transform(distinct("v"), dropSparseColumns(1), cast("v", Type.TEXT))
+                .memoryBudget(1);
+
+        assertThatThrownBy(spilling::toList).hasMessageContaining("\"1.1\" and \"1.10\"");
+    }
+
+    /** Hands over the rows after each thing that asks for them before it knows what is bound for text. */
+    private static void readEarly(Pipeline rows, Consumer<Pipeline> test) {
+        try (CachedPipeline cached = rows.cache()) {
+            test.accept(cached);
         }
+        test.accept(rows.transform(dropSparseColumns(1)));
+        test.accept(rows.transform(derive("list", Type.JSON, r -> List.of(1)), explode("list")));
+        test.accept(rows.transform(
+                derive("one", Type.INTEGER, r -> 1), pivot("one", count()).by("v")));
+        test.accept(rows.transform(PASS_ON));
     }
 
     @Test

@@ -1,7 +1,12 @@
 package dev.millrace.spark;
 
+import static dev.millrace.Aggregates.count;
 import static dev.millrace.Transforms.addOrigin;
+import static dev.millrace.Transforms.cast;
 import static dev.millrace.Transforms.derive;
+import static dev.millrace.Transforms.distinct;
+import static dev.millrace.Transforms.dropSparseColumns;
+import static dev.millrace.Transforms.groupBy;
 import static dev.millrace.spark.OnSpark.assertAgrees;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,6 +20,7 @@ import dev.millrace.Record;
 import dev.millrace.RunReport;
 import dev.millrace.Schema;
 import dev.millrace.Source;
+import dev.millrace.Transform;
 import dev.millrace.Type;
 import dev.millrace.formats.Sinks;
 import dev.millrace.formats.Sources;
@@ -62,6 +68,18 @@ class FilesTest {
                 "events.jsonl", lines(200, n -> "{\"id\":" + n + (n > 190 ? ",\"late\":{\"a\":[1]}" : "") + "}\n"));
         assertThat(tasksThatRead(Sources.path(file))).isEqualTo(3);
         assertAgrees(Sources.path(file));
+    }
+
+    @Test
+    void keysThatTwoPartitionsSpellDifferentlyDoNotBecomeTextLater() throws IOException {
+        Source versions = Sources.csv(write("versions.csv", "v\n1.1\n" + lines(200, n -> n + ".5\n") + "1.10\n"));
+        for (Transform keyed : List.of(distinct("v"), groupBy("v").aggregate(count()))) {
+            for (Transform early : List.<Transform>of(dropSparseColumns(1), rows -> rows)) {
+                Pipeline asText = Pipeline.from(versions).transform(keyed, early, cast("v", Type.TEXT));
+                assertThatThrownBy(() -> OnSpark.RUNNER.load(asText, new ListSink()))
+                        .hasMessageContaining("\"1.1\" and \"1.10\"");
+            }
+        }
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.millrace.internal.run;
 
 import dev.millrace.EtlException;
 import dev.millrace.RunReport;
+import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.RunSettings;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.spi.BadRow;
@@ -36,6 +37,7 @@ public final class PartRun implements AutoCloseable {
             List<String> notes,
             long bytesRead,
             long bytesSpilled,
+            List<MergedKeys.Merge> merges,
             List<BadRow> badRows)
             implements Serializable {
 
@@ -46,6 +48,7 @@ public final class PartRun implements AutoCloseable {
             notes.forEach(context::note);
             context.bytesRead(bytesRead);
             ((Scope) context).run().accounts().spilledElsewhere(bytesSpilled);
+            merges.forEach(MergedKeys.of(context)::add);
             badRows.forEach(context::reject);
         }
     }
@@ -90,6 +93,7 @@ public final class PartRun implements AutoCloseable {
                 report.notes(),
                 run.accounts().progress().bytesRead(),
                 report.bytesSpilled(),
+                MergedKeys.of(scope).take(),
                 List.copyOf(badRows));
     }
 

@@ -111,6 +111,18 @@ public final class ColumnStore {
         }
     }
 
+    /** Returns the first row that reads differently as text from the equal value at its position, or -1. */
+    public int firstSpeltOtherwise(int[] positions, Vector values) {
+        boolean mayDiffer =
+                spellings != null || values.spelling() != null || type == Type.DECIMAL || type == Type.FLOAT;
+        for (int row = 0; mayDiffer && row < positions.length; row++) {
+            if (!isSpeltAlike(positions[row], values, row)) {
+                return row;
+            }
+        }
+        return -1;
+    }
+
     /** Copies {@code count} values, from {@code first} on and {@code step} apart. */
     public Vector take(int first, int step, int count) {
         Vector taken = takeUnspelt(first, step, count);

@@ -7,7 +7,6 @@ import dev.millrace.internal.table.Batches;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RunContext;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,28 +19,28 @@ final class Aggregator {
             Schema.of(Column.of("position", Type.INTEGER)));
 
     private final List<Type> keys;
-    private final IntPredicate bySpelling;
+    private final KeyRule rule;
     private final List<Measure> measures;
     private final RunContext context;
     private final Grouper grouper;
 
-    Aggregator(List<Type> keys, IntPredicate bySpelling, List<Measure> measures, RunContext context) {
+    Aggregator(List<Type> keys, KeyRule rule, List<Measure> measures, RunContext context) {
         this.keys = keys;
-        this.bySpelling = bySpelling;
+        this.rule = rule;
         this.measures = measures;
         this.context = context;
         Supplier<List<Accumulator>> accumulators = () -> IntStream.range(0, measures.size())
                 .boxed()
                 .flatMap(index -> measures.get(index).accumulators(keys.size() + index).stream())
                 .toList();
-        grouper = new Grouper(context, new Grouper.Shape(keys, bySpelling, accumulators, true));
+        grouper = new Grouper(context, new Grouper.Shape(keys, rule, accumulators, true));
     }
 
     /** Returns one for either of the {@link Halves}. Its last result is the position of the group's first row. */
-    static Aggregator ofHalf(List<Type> keys, IntPredicate bySpelling, List<Measure> measures, RunContext context) {
+    static Aggregator ofHalf(List<Type> keys, KeyRule rule, List<Measure> measures, RunContext context) {
         return new Aggregator(
                 keys,
-                bySpelling,
+                rule,
                 Stream.concat(measures.stream(), Stream.of(POSITION)).toList(),
                 context);
     }
@@ -49,7 +48,7 @@ final class Aggregator {
     BatchStream aggregate(BatchStream prepared) {
         BatchStream rows = prepared;
         for (int index = 0; index < measures.size(); index++) {
-            rows = measures.get(index).counted(rows, keys, bySpelling, keys.size() + index, context);
+            rows = measures.get(index).counted(rows, keys, rule, keys.size() + index, context);
         }
         rows.forEach(grouper::add);
         return results();

@@ -12,7 +12,6 @@ import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RunContext;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +23,9 @@ final class Grouper {
     /**
      * What is grouped, and how.
      *
-     * @param bySpelling which keys are compared as text; it may change for as long as no key has had a spelling
      * @param keepsKeys whether the result needs the keys
      */
-    record Shape(
-            List<Type> keys, IntPredicate bySpelling, Supplier<List<Accumulator>> accumulators, boolean keepsKeys) {}
+    record Shape(List<Type> keys, KeyRule rule, Supplier<List<Accumulator>> accumulators, boolean keepsKeys) {}
 
     private final RunContext context;
     private final Shape shape;

@@ -20,6 +20,7 @@ final class Grouping implements Halves {
     private final GroupKeys keys;
     private final Demand demand;
     private final RunContext context;
+    private final KeyRule rule;
     private final int[] used;
     private final List<Measure> running;
 
@@ -27,6 +28,7 @@ final class Grouping implements Halves {
         this.keys = keys;
         this.demand = demand;
         this.context = context;
+        this.rule = new KeyRule(keys.columns(), demand::use, context);
         // A measure that finds bad rows changes the others' results, so it runs even if nobody reads it.
         used = IntStream.range(0, measures.size())
                 .filter(index ->
@@ -37,7 +39,7 @@ final class Grouping implements Halves {
 
     BatchStream whole(Rows input) {
         BatchStream rows = prepare(input);
-        return new Aggregator(keys.types(), demand::isBoundForText, running, context)
+        return new Aggregator(keys.types(), rule, running, context)
                 .aggregate(rows)
                 .map(this::layOut);
     }
@@ -59,7 +61,7 @@ final class Grouping implements Halves {
     }
 
     private Aggregator half() {
-        return Aggregator.ofHalf(keys.types(), demand::isBoundForText, running, context);
+        return Aggregator.ofHalf(keys.types(), rule, running, context);
     }
 
     private Batch layOut(Batch groups) {

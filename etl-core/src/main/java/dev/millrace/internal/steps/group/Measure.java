@@ -15,7 +15,6 @@ import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +96,7 @@ final class Measure {
      * Returns rows of keys with this measure's input in a column, as they are to be accumulated. To count distinct values,
      * that column is made null wherever its group has had the value before.
      */
-    BatchStream counted(BatchStream rows, List<Type> keys, IntPredicate bySpelling, int column, RunContext context) {
+    BatchStream counted(BatchStream rows, List<Type> keys, KeyRule rule, int column, RunContext context) {
         if (!countsDistinct()) {
             return rows;
         }
@@ -112,8 +111,7 @@ final class Measure {
             return batch.withColumn(
                     column, Vector.ofLongs(Type.BOOLEAN, repeats.length, new long[repeats.length], repeats));
         };
-        return new Repeats(context, columns, types, key -> key < keys.size() && bySpelling.test(key), nullRepeats)
-                .afterFirst(rows);
+        return new Repeats(context, columns, types, rule, nullRepeats).afterFirst(rows);
     }
 
     /** Turns keys followed by the states of some measures into the keys followed by their results. */

@@ -7,7 +7,6 @@ import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -21,23 +20,23 @@ final class PivotBlocks {
 
     private final RunContext context;
     private final List<Type> keys;
-    private final IntPredicate bySpelling;
+    private final KeyRule rule;
     private final Measure measure;
     private final int lanes;
     private final Grouper grouper;
 
     /** {@code places} is how many are known so far. */
-    PivotBlocks(RunContext context, List<Type> rowKeys, IntPredicate bySpelling, Measure measure, int places) {
+    PivotBlocks(RunContext context, List<Type> rowKeys, KeyRule rule, Measure measure, int places) {
         this.context = context;
         this.keys = Stream.concat(rowKeys.stream(), Stream.of(Type.INTEGER)).toList();
-        this.bySpelling = bySpelling;
+        this.rule = rule;
         this.measure = measure;
         this.lanes = Math.max(1, Math.min(MOST_LANES, places));
         this.grouper = new Grouper(
                 context,
                 new Grouper.Shape(
                         keys,
-                        bySpelling,
+                        rule,
                         () -> List.of(new Lanes(measure.accumulators(keys.size()), keys.size() + 1, lanes)),
                         true));
     }
@@ -59,7 +58,7 @@ final class PivotBlocks {
 
     /** Takes in the remaining rows, and returns the blocks in first-seen order. */
     BatchStream finish(BatchStream remaining) {
-        measure.counted(remaining, keys, bySpelling, keys.size(), context).forEach(this::add);
+        measure.counted(remaining, keys, rule, keys.size(), context).forEach(this::add);
         return grouper.finish()
                 .map(states -> Measure.results(Collections.nCopies(lanes, measure), states, keys.size()));
     }

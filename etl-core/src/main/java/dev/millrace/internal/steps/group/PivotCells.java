@@ -13,7 +13,6 @@ import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -35,15 +34,17 @@ final class PivotCells {
     private final GroupKeys keys;
     private final PivotValues values;
     private final Measure measure;
-    private final BitSet bySpelling = new BitSet();
+    private final KeyRule rule;
     private final BatchBuffer waiting;
     private @Nullable PivotBlocks blocks;
+    private @Nullable Demand known;
 
     PivotCells(RunContext context, GroupKeys keys, PivotValues values, Measure measure) {
         this.context = context;
         this.keys = keys;
         this.values = values;
         this.measure = measure;
+        this.rule = new KeyRule(keys.columns(), key -> known == null ? Demand.Use.VALUE : known.use(key), context);
         this.waiting = new BatchBuffer(context);
     }
 
@@ -80,7 +81,7 @@ final class PivotCells {
 
     /** Takes in the remaining prepared rows, and returns the pivot's. */
     BatchStream finish(BatchStream remaining, PivotValues.Layout layout, Demand demand) {
-        IntStream.range(0, keys.size()).filter(demand::isBoundForText).forEach(bySpelling::set);
+        known = demand;
         return spread(blocks().finish(remaining), layout, demand, false);
     }
 
@@ -100,8 +101,8 @@ final class PivotCells {
     private Aggregator half(Demand demand) {
         List<Type> cellKeys =
                 Stream.concat(keys.types().stream(), Stream.of(Type.INTEGER)).toList();
-        return Aggregator.ofHalf(
-                cellKeys, key -> key < keys.size() && demand.isBoundForText(key), List.of(measure), context);
+        known = demand;
+        return Aggregator.ofHalf(cellKeys, rule, List.of(measure), context);
     }
 
     private BatchStream spread(BatchStream cells, PivotValues.Layout layout, Demand demand, boolean positioned) {
@@ -112,8 +113,7 @@ final class PivotCells {
                         new Spreader(keys.size() + 1, type, layout),
                         new Picker(keys.size(), Type.INTEGER, Picker.Rule.FIRST))
                 : List.of(new Spreader(keys.size(), type, layout));
-        Grouper rows =
-                new Grouper(context, new Grouper.Shape(keys.types(), demand::isBoundForText, accumulators, true));
+        Grouper rows = new Grouper(context, new Grouper.Shape(keys.types(), rule, accumulators, true));
         Batches.flatMap(cells, batch -> Batches.cut(batch, 1 + CELLS_AT_ONCE / (1 + width)))
                 .forEach(rows::add);
         return rows.finish().map(states -> {
@@ -129,7 +129,7 @@ final class PivotCells {
     /** Made as late as can be, so that its blocks suit the number of values. */
     private PivotBlocks blocks() {
         if (blocks == null) {
-            blocks = new PivotBlocks(context, keys.types(), bySpelling::get, measure, values.placeCount());
+            blocks = new PivotBlocks(context, keys.types(), rule, measure, values.placeCount());
         }
         return blocks;
     }

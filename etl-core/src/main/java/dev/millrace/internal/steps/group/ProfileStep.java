@@ -105,7 +105,8 @@ public record ProfileStep() implements Step {
         }
 
         private Grouper newGrouper(Type type) {
-            return new Grouper(context, new Grouper.Shape(List.of(Type.INTEGER, type), key -> false, List::of, true));
+            return new Grouper(
+                    context, new Grouper.Shape(List.of(Type.INTEGER, type), KeyRule.byValue(context), List::of, true));
         }
     }
 }

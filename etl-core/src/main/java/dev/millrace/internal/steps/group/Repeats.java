@@ -1,5 +1,6 @@
 package dev.millrace.internal.steps.group;
 
+import dev.millrace.Column;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.memory.RowLimit;
@@ -16,7 +17,6 @@ import dev.millrace.spi.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,28 +30,27 @@ final class Repeats {
     private final RunContext context;
     private final int[] keyColumns;
     private final List<Type> keyTypes;
-    private final IntPredicate bySpelling;
+    private final KeyRule rule;
     private final Marker marker;
 
-    /** {@code bySpelling} is asked about the keys, counted from 0. */
-    Repeats(RunContext context, int[] keyColumns, List<Type> keyTypes, IntPredicate bySpelling, Marker marker) {
+    Repeats(RunContext context, int[] keyColumns, List<Type> keyTypes, KeyRule rule, Marker marker) {
         this.context = context;
         this.keyColumns = keyColumns;
         this.keyTypes = keyTypes;
-        this.bySpelling = bySpelling;
+        this.rule = rule;
         this.marker = marker;
     }
 
     /** Returns a step's input without the repeats, which it reports as filtered. No keys means the whole row. */
     static Rows dropping(
-            Rows input, List<String> keys, RunContext context, BiFunction<Repeats, BatchStream, BatchStream> rule) {
+            Rows input, List<String> keys, RunContext context, BiFunction<Repeats, BatchStream, BatchStream> choice) {
         Schema schema = input.schema();
         int[] columns = keys.isEmpty()
                 ? IntStream.range(0, schema.size()).toArray()
                 : keys.stream().mapToInt(schema::indexOf).toArray();
-        List<Type> types = Arrays.stream(columns)
-                .mapToObj(column -> schema.column(column).type())
-                .toList();
+        List<Column> keyColumns =
+                Arrays.stream(columns).mapToObj(schema::column).toList();
+        List<Type> types = keyColumns.stream().map(Column::type).toList();
         Marker drop = (batch, repeats) -> {
             Batch kept = Batches.filter(batch, row -> !repeats[row]);
             context.filtered(batch.size() - kept.size());
@@ -59,8 +58,9 @@ final class Repeats {
         };
         return Rows.of(schema, demand -> {
             Demand needed = demand.and(Demand.Use.VALUE, columns);
-            Repeats repeats = new Repeats(context, columns, types, key -> demand.isBoundForText(columns[key]), drop);
-            return rule.apply(repeats, input.read(needed).map(batch -> batch.keep(needed)));
+            KeyRule rule = new KeyRule(keyColumns, key -> demand.use(columns[key]), context);
+            Repeats repeats = new Repeats(context, columns, types, rule, drop);
+            return choice.apply(repeats, input.read(needed).map(batch -> batch.keep(needed)));
         });
     }
 
@@ -69,7 +69,7 @@ final class Repeats {
      * disk until the input ends.
      */
     BatchStream afterFirst(BatchStream input) {
-        Grouper grouper = new Grouper(context, new Grouper.Shape(keyTypes, bySpelling, List::of, false));
+        Grouper grouper = new Grouper(context, new Grouper.Shape(keyTypes, rule, List::of, false));
         return new BatchStream() {
             private @Nullable BatchStream rest;
             private long position;
@@ -108,10 +108,7 @@ final class Repeats {
             Grouper grouper = new Grouper(
                     context,
                     new Grouper.Shape(
-                            keyTypes,
-                            bySpelling,
-                            () -> List.of(new Picker(column, Type.INTEGER, Picker.Rule.LAST)),
-                            false));
+                            keyTypes, rule, () -> List.of(new Picker(column, Type.INTEGER, Picker.Rule.LAST)), false));
             BatchBuffer waiting = new BatchBuffer(context);
             input.forEach(batch -> {
                 grouper.add(keys(batch).withColumn(column, Batches.sequence(waiting.rows(), batch.size())));

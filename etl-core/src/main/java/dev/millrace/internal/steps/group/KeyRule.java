@@ -1,0 +1,58 @@
+package dev.millrace.internal.steps.group;
+
+import dev.millrace.Column;
+import dev.millrace.internal.plan.MergedKeys;
+import dev.millrace.internal.table.KeyTable;
+import dev.millrace.internal.value.PlainText;
+import dev.millrace.spi.Batch;
+import dev.millrace.spi.Demand;
+import dev.millrace.spi.RunContext;
+import dev.millrace.spi.Vector;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Says which of a step's keys compare as text, and reports the merges of those that may yet end as text. */
+final class KeyRule {
+    private final List<Column> columns;
+    private final IntFunction<Demand.Use> useOfKey;
+    private final RunContext context;
+    private final BitSet reported = new BitSet();
+
+    /** Keys past the {@code columns} compare by value. A use may change for as long as its key has had no spelling. */
+    KeyRule(List<Column> columns, IntFunction<Demand.Use> useOfKey, RunContext context) {
+        this.columns = columns;
+        this.useOfKey = useOfKey;
+        this.context = context;
+    }
+
+    static KeyRule byValue(RunContext context) {
+        return new KeyRule(List.of(), key -> Demand.Use.VALUE, context);
+    }
+
+    boolean bySpelling(int key) {
+        return key < columns.size() && useOfKey.apply(key) == Demand.Use.SPELLING;
+    }
+
+    /** Looks at a batch that has just been given its ids. */
+    void watch(KeyTable table, Batch batch, int[] ids) {
+        for (int key = reported.nextClearBit(0); key < columns.size(); key = reported.nextClearBit(key + 1)) {
+            Vector values = batch.column(key);
+            int row = useOfKey.apply(key) == Demand.Use.MAYBE_TEXT
+                    ? table.column(key).firstSpeltOtherwise(ids, values)
+                    : -1;
+            if (row >= 0) {
+                reported.set(key);
+                Column column = columns.get(key);
+                String first = asText(table.column(key).take(ids[row], 1, 1), 0);
+                MergedKeys.of(context).add(new MergedKeys.Merge(column.name(), column, first, asText(values, row)));
+            }
+        }
+    }
+
+    private static String asText(Vector values, int row) {
+        Vector spelling = values.spelling();
+        Object value = (spelling == null ? values : spelling).get(row);
+        return value == null ? "" : PlainText.of(value);
+    }
+}
