@@ -12,6 +12,8 @@ module dev.millrace {
             dev.millrace.jdbc,
             dev.millrace.excel,
             dev.millrace.parquet;
+    exports dev.millrace.internal.thread to
+            dev.millrace.jdbc;
     exports dev.millrace.internal.typing to
             dev.millrace.formats,
             dev.millrace.jdbc,

@@ -1,7 +1,7 @@
 package dev.millrace.internal.run;
 
-import dev.millrace.EtlException;
 import dev.millrace.internal.memory.MemoryBudget;
+import dev.millrace.internal.thread.Threads;
 import dev.millrace.spi.Reservation;
 import dev.millrace.spi.Workers;
 import java.util.ArrayDeque;
@@ -45,29 +45,14 @@ final class WorkerPool implements Workers, AutoCloseable {
         closed = true;
         queue.clear();
         helpers.forEach(Thread::interrupt);
-        boolean interrupted = false;
-        for (Thread helper : helpers) {
-            while (helper.isAlive()) {
-                try {
-                    helper.join();
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        }
+        helpers.forEach(Threads::join);
         budget.close();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     private void offer(FutureTask<?> task) {
         queue.add(task);
         if (helpers.size() < threads - 1 && helpers.size() < queue.size()) {
-            Thread helper = new Thread(this::help, "millrace-worker-" + (helpers.size() + 1));
-            helper.setDaemon(true);
-            helpers.add(helper);
-            helper.start();
+            helpers.add(Threads.start("worker-" + (helpers.size() + 1), this::help));
         }
     }
 
@@ -160,10 +145,7 @@ final class WorkerPool implements Workers, AutoCloseable {
                 Thread.currentThread().interrupt();
                 throw Run.interruption(e);
             } catch (ExecutionException e) {
-                if (e.getCause() instanceof Error error) {
-                    throw error;
-                }
-                throw e.getCause() instanceof RuntimeException cause ? cause : new EtlException(e.toString(), e);
+                throw Threads.failureOf(e);
             }
         }
     }

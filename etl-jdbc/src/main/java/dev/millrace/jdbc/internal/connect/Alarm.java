@@ -1,6 +1,6 @@
 package dev.millrace.jdbc.internal.connect;
 
-import dev.millrace.jdbc.internal.session.Threads;
+import dev.millrace.internal.thread.Threads;
 import java.time.Duration;
 
 /** Ends the current thread's wait after a time. A DataSource has no limit for one call, but pools heed an interrupt. */

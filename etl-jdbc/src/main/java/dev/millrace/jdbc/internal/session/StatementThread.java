@@ -1,6 +1,7 @@
 package dev.millrace.jdbc.internal.session;
 
 import dev.millrace.EtlException;
+import dev.millrace.internal.thread.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -144,12 +145,7 @@ final class StatementThread {
         try {
             return job.get();
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof SQLException failure) {
-                throw new SqlFailure(failure);
-            } else if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : new EtlException(e.toString(), e);
+            throw e.getCause() instanceof SQLException failure ? new SqlFailure(failure) : Threads.failureOf(e);
         }
     }
 
