@@ -246,7 +246,10 @@ abstract class MariaDbContract extends DialectContract {
         @Test
         void aReferenceThatTheUserSeesDoesNotMaskOneThatItCannot() {
             createParentAndCascadingChild();
-            sql.run("create table seen (p_id int, foreign key (p_id) references p (id))");
+            sql.run(
+                    "create table other (id int primary key)",
+                    "create table seen (p_id int, other_id int, foreign key (p_id) references p (id),"
+                            + " foreign key (other_id) references other (id) on delete cascade)");
             try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("p"))) {
                 String user = Pipeline.from(limited.query("select substring_index(user(), '@', 1) as name"))
                         .toList()

@@ -5,7 +5,6 @@ import dev.millrace.Origin;
 import dev.millrace.RunListener;
 import dev.millrace.Schema;
 import dev.millrace.Source;
-import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.Node;
 import dev.millrace.internal.plan.RunSettings;
 import dev.millrace.internal.plan.Step;
@@ -13,13 +12,11 @@ import dev.millrace.internal.plan.Union;
 import dev.millrace.internal.records.RecordRows;
 import dev.millrace.internal.text.NameException;
 import dev.millrace.spi.BatchSource;
-import dev.millrace.spi.Demand;
 import dev.millrace.spi.FileLedger;
 import dev.millrace.spi.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -121,7 +118,7 @@ final class Binder {
             bound.add(new Bound(scope.tally().name, depth, null, rows.schema()));
             return new Counted(
                     rows,
-                    demand -> demand,
+                    false,
                     size -> {
                         scope.tally().rowsOut += size;
                         run.events().start(RunListener.Phase.TRANSFORM);
@@ -188,24 +185,13 @@ final class Binder {
         }
 
         private Rows into(Scope scope, Rows input) {
-            // A rejected row is reported whole, as the step got it.
-            return new Counted(
-                    input,
-                    demand -> scope.keepsBadRows() ? demand.andAllValues() : demand,
-                    size -> scope.tally().rowsIn += size,
-                    () -> {});
+            return new Counted(input, scope.keepsBadRows(), size -> scope.tally().rowsIn += size, () -> {});
         }
 
         private Rows outOf(Scope scope, Rows input, Rows output) {
             run.accounts().moveToEnd(scope.tally());
             bound.add(new Bound(scope.tally().name, depth, input.schema(), output.schema()));
-            MergedKeys mergedKeys = MergedKeys.of(scope);
-            List<MergedKeys.Merge> whileBinding = mergedKeys.take();
-            UnaryOperator<Demand> judged = demand -> {
-                mergedKeys.judge(whileBinding, input.schema(), output.schema(), demand);
-                return demand;
-            };
-            return new Counted(output, judged, size -> scope.tally().rowsOut += size, () -> {});
+            return new Counted(output, false, size -> scope.tally().rowsOut += size, () -> {});
         }
     }
 }

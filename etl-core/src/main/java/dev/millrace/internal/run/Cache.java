@@ -2,7 +2,6 @@ package dev.millrace.internal.run;
 
 import dev.millrace.Schema;
 import dev.millrace.internal.memory.TemporaryFiles;
-import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.RunSettings;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchSink;
@@ -12,13 +11,11 @@ import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Spool;
-import java.util.List;
 
 /** Rows that one run has spooled for many others. It is the sink of the first and the source of the rest. */
 public final class Cache implements AutoCloseable {
     private final Spool spool;
     private volatile Schema schema = Schema.of();
-    private volatile List<MergedKeys.Merge> merges = List.of();
 
     public Cache(RunSettings settings) {
         spool = new TemporaryFiles(settings.temporaryFolder()).newSpool();
@@ -28,7 +25,7 @@ public final class Cache implements AutoCloseable {
         return new BatchSink() {
             @Override
             public BatchWriter open(RunContext context) {
-                return new Filler(MergedKeys.of(context));
+                return new Filler();
             }
 
             @Override
@@ -43,10 +40,7 @@ public final class Cache implements AutoCloseable {
             @Override
             public Rows open(RunContext context) {
                 context.expect(spool.rows(), -1);
-                return Rows.of(schema, demand -> {
-                    MergedKeys.of(context).judge(merges, schema, schema, demand);
-                    return spool.read().map(batch -> batch.keep(demand));
-                });
+                return Rows.of(schema, demand -> spool.read().map(batch -> batch.keep(demand)));
             }
 
             @Override
@@ -62,12 +56,6 @@ public final class Cache implements AutoCloseable {
     }
 
     private final class Filler implements BatchWriter {
-        private final MergedKeys mergedKeys;
-
-        Filler(MergedKeys mergedKeys) {
-            this.mergedKeys = mergedKeys;
-        }
-
         @Override
         public Demand demand(Schema columns) {
             return Demand.all(columns.size(), Demand.Use.MAYBE_TEXT);
@@ -84,9 +72,7 @@ public final class Cache implements AutoCloseable {
         }
 
         @Override
-        public void commit() {
-            merges = mergedKeys.take();
-        }
+        public void commit() {}
 
         @Override
         public void abort() {

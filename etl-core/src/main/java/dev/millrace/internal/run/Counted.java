@@ -6,15 +6,14 @@ import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
 import java.util.function.LongConsumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that are counted as they pass, with no empty batch among them.
  *
- * @param ask turns the demand on these rows into that on the rows within
+ * @param wholeRows whether every column is read, so that a rejected row can be reported as the step got it
  */
-public record Counted(Rows rows, UnaryOperator<Demand> ask, LongConsumer onBatch, Runnable onEnd) implements Rows {
+public record Counted(Rows rows, boolean wholeRows, LongConsumer onBatch, Runnable onEnd) implements Rows {
     @Override
     public Schema schema() {
         return rows.schema();
@@ -27,7 +26,7 @@ public record Counted(Rows rows, UnaryOperator<Demand> ask, LongConsumer onBatch
 
     @Override
     public BatchStream read(Demand demand) {
-        BatchStream batches = rows.read(ask.apply(demand));
+        BatchStream batches = rows.read(wholeRows ? demand.andAllValues() : demand);
         return new BatchStream() {
             private boolean ended;
 

@@ -42,7 +42,7 @@ final class Delivery {
     void deliver(Rows rows) {
         scope.run().accounts().moveToEnd(scope.tally());
         if (writer() instanceof Engine.RemoteWriter remote) {
-            remote.writeAll(new Counted(rows, demand -> demand, this::taken, () -> {}));
+            remote.writeAll(new Counted(rows, false, this::taken, () -> {}));
             return;
         }
         Schema schema = rows.schema();

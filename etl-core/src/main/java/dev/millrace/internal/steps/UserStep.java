@@ -1,12 +1,10 @@
 package dev.millrace.internal.steps;
 
 import dev.millrace.Transform;
-import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.records.BatchRecords;
 import dev.millrace.internal.records.RecordRows;
-import dev.millrace.internal.table.Batches;
 import dev.millrace.spi.Demand;
 import dev.millrace.spi.Rows;
 import java.util.Objects;
@@ -26,14 +24,7 @@ public record UserStep(Transform transform) implements Step {
     @Override
     public Rows bind(Rows input, StepContext context) {
         Input records = new Input(input, context);
-        Rows result = RecordRows.of(transform.apply(records), records::lastOrigin, context);
-        MergedKeys mergedKeys = MergedKeys.of(context);
-        // Its input was asked for above, but may be read only now.
-        return Rows.of(
-                result.schema(),
-                demand -> Batches.atEnd(
-                        result.read(demand),
-                        () -> mergedKeys.judge(mergedKeys.take(), result.schema(), result.schema(), demand)));
+        return RecordRows.of(transform.apply(records), records::lastOrigin, context);
     }
 
     /** The rows that a user's step gets. A built-in step that it applies to them joins the run, rejects and all. */

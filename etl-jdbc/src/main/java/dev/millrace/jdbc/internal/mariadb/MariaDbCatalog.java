@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -81,12 +82,11 @@ final class MariaDbCatalog extends Catalog {
         return session.number(triggers, table.schema(), table.name()) > 0;
     }
 
-    /** Lists the tables that reference one, as far as the user sees them. */
-    List<TableId> children(TableId parent) {
+    /** Returns the names of the foreign keys that point at a table, by their own tables, as far as the user sees them. */
+    Map<TableId, Set<String>> keysOfChildren(TableId parent) {
         return referenceParts(parent, "", parent.schema(), parent.name()).stream()
-                .map(ReferencePart::child)
-                .distinct()
-                .toList();
+                .collect(Collectors.groupingBy(
+                        ReferencePart::child, Collectors.mapping(ReferencePart::key, Collectors.toSet())));
     }
 
     boolean listsRightToReadSchemaOf(TableId table) {

@@ -9,6 +9,7 @@ import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a delete out of tables on which the user has no right. The server hides their foreign keys, yet follows them. */
@@ -24,7 +25,8 @@ record MariaDbDeletes(Dialect dialect, Session session, MariaDbCatalog catalog, 
         return mariaDbServer
                         && opensOthers(table)
                         && !catalog.showsDeleteTrigger(table)
-                        && catalog.children(table).stream().noneMatch(this::mayFollowDeletes)
+                        && catalog.keysOfChildren(table).entrySet().stream()
+                                .noneMatch(child -> mayFollowDeletes(child.getKey(), child.getValue()))
                 ? Optional.of(
                         "a delete would reach a table that this user cannot see. Grant SELECT on the tables that reference it.")
                 : Optional.empty();
@@ -60,12 +62,23 @@ record MariaDbDeletes(Dialect dialect, Session session, MariaDbCatalog catalog, 
     }
 
     /** The information schema keeps a key's rules from a user who may only read its table; its definition does not. */
-    private boolean mayFollowDeletes(TableId child) {
+    private boolean mayFollowDeletes(TableId child, Set<String> keys) {
         String show = "show create table " + dialect.statements().quote(child);
         List<String> definition = new ArrayList<>();
-        dialect.attempt(() -> definition.addAll(session.list(show, row -> row.getString(2))));
-        return definition.stream()
-                .allMatch(text -> text.contains("ON DELETE CASCADE") || text.contains("ON DELETE SET"));
+        boolean denied = dialect.attempt(() -> definition.addAll(session.list(show, row -> row.getString(2))))
+                .isPresent();
+        return denied
+                || definition.stream()
+                        .flatMap(String::lines)
+                        // How the name is quoted depends on the session.
+                        .map(MariaDbDeletes::unquoted)
+                        .filter(line -> line.contains("ON DELETE CASCADE") || line.contains("ON DELETE SET"))
+                        .anyMatch(line -> keys.stream()
+                                .anyMatch(key -> line.contains("CONSTRAINT " + unquoted(key) + " FOREIGN KEY")));
+    }
+
+    private static String unquoted(String text) {
+        return text.replace("`", "").replace("\"", "");
     }
 
     /** MariaDB opens each table into which a delete may cascade, whatever the user's rights, and counts what it opens. */
