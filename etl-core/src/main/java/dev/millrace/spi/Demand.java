@@ -2,21 +2,73 @@ package dev.millrace.spi;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What later steps and the sink need of each column of a schema. Immutable. */
 public final class Demand implements Serializable {
-    /** What is needed of one column. Each includes those before it. */
-    public enum Use {
+    /** What is needed of one column. Each constant includes those before it. Immutable. */
+    public static final class Use implements Serializable {
         /** Nothing: the column may be absent from batches. */
-        NONE,
+        public static final Use NONE = new Use(Level.NONE, List.of());
+
         /** Its values. */
-        VALUE,
+        public static final Use VALUE = new Use(Level.VALUE, List.of());
+
         /** Its values and their spelling, for a reader that may or may not want text. As a key it compares by value. */
-        MAYBE_TEXT,
+        public static final Use MAYBE_TEXT = new Use(Level.MAYBE_TEXT, List.of());
+
         /** Its values and, as it is bound for text, their {@linkplain Vector#spelling() spelling} where that differs. */
-        SPELLING
+        public static final Use SPELLING = new Use(Level.SPELLING, List.of());
+
+        private enum Level {
+            NONE,
+            VALUE,
+            MAYBE_TEXT,
+            SPELLING
+        }
+
+        private final Level level;
+        private final List<Integer> questions;
+
+        private Use(Level level, List<Integer> questions) {
+            this.level = level;
+            this.questions = questions;
+        }
+
+        /** As {@link #MAYBE_TEXT}, for a step that will learn later if text is wanted. The run numbers such questions. */
+        public static Use asking(int question) {
+            return new Use(Level.MAYBE_TEXT, List.of(question));
+        }
+
+        /** Returns the questions that have been {@linkplain #asking asked} of the column. */
+        public List<Integer> questions() {
+            return questions;
+        }
+
+        /** Tells whether the column surely ends as text. */
+        public boolean isBoundForText() {
+            return level == Level.SPELLING;
+        }
+
+        /** Returns the use that serves both this and another. */
+        public Use and(Use other) {
+            if (level != other.level || other.questions.isEmpty()) {
+                return other.level.compareTo(level) > 0 ? other : this;
+            }
+            return new Use(
+                    level,
+                    Stream.concat(questions.stream(), other.questions.stream())
+                            .distinct()
+                            .toList());
+        }
+
+        @Override
+        public String toString() {
+            return level.name();
+        }
     }
 
     private final Use[] uses;
@@ -49,24 +101,24 @@ public final class Demand implements Serializable {
 
     /** Tells whether a column must be present. */
     public boolean needs(int column) {
-        return uses[column] != Use.NONE;
+        return uses[column].level != Use.Level.NONE;
     }
 
     /** Tells whether a column's spelling must travel with it. */
     public boolean needsSpelling(int column) {
-        return uses[column] == Use.MAYBE_TEXT || isBoundForText(column);
+        return uses[column].level == Use.Level.MAYBE_TEXT || isBoundForText(column);
     }
 
     /** Tells whether a column surely ends as text, so that keys which are spelt differently must stay apart. */
     public boolean isBoundForText(int column) {
-        return uses[column] == Use.SPELLING;
+        return uses[column].isBoundForText();
     }
 
     /** Returns this demand with at least the given use of some columns. */
     public Demand and(Use use, int... columns) {
         Use[] raised = uses.clone();
         for (int column : columns) {
-            raised[column] = use.compareTo(raised[column]) > 0 ? use : raised[column];
+            raised[column] = raised[column].and(use);
         }
         return new Demand(raised);
     }

@@ -2,6 +2,7 @@ package dev.millrace.formats;
 
 import static dev.millrace.Aggregates.count;
 import static dev.millrace.Aggregates.countDistinct;
+import static dev.millrace.Aggregates.last;
 import static dev.millrace.Transforms.cast;
 import static dev.millrace.Transforms.check;
 import static dev.millrace.Transforms.derive;
@@ -11,7 +12,9 @@ import static dev.millrace.Transforms.explode;
 import static dev.millrace.Transforms.filter;
 import static dev.millrace.Transforms.flatten;
 import static dev.millrace.Transforms.groupBy;
+import static dev.millrace.Transforms.join;
 import static dev.millrace.Transforms.keepLast;
+import static dev.millrace.Transforms.limit;
 import static dev.millrace.Transforms.pivot;
 import static dev.millrace.Transforms.rename;
 import static dev.millrace.Transforms.replaceAll;
@@ -121,6 +124,33 @@ class SpellingThroughStepsTest {
                 later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
                         .map(r -> r.get("v"))
                         .containsExactly("1.10"));
+    }
+
+    @Test
+    void aMergeFollowsItsColumnAndNoOther() {
+        Pipeline merged = Pipeline.from(csv("Zip,Qty\n10115,NA\n10115,\n20095,3\n"))
+                .transform(distinct(), rename("Zip", "v"), rename("Qty", "n"));
+        readEarly(
+                merged,
+                later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
+                        .hasSize(2));
+
+        Pipeline versions =
+                Pipeline.from(csv("id,v,tag\n1,1.1,a\n2,1.10,a\n3,2.5,b\n")).transform(distinct("v"));
+        readEarly(
+                versions.transform(filter(r -> true), round("v", 1)),
+                later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
+                        .hasSize(2));
+        Transform eager = rows -> rename("v", "a").apply(dropSparseColumns(1).apply(rows));
+        for (Pipeline asA : List.of(
+                versions.transform(pivot("tag", last("v")).by()),
+                versions.transform(eager),
+                versions.transform(PASS_ON, rename("v", "a"), limit(2)),
+                Pipeline.from(csv("id\n1\n2\n"))
+                        .transform(PASS_ON, join(versions, "id"), dropSparseColumns(1), rename("v", "a")))) {
+            assertThatThrownBy(asA.transform(cast("a", Type.TEXT))::toList)
+                    .hasMessageContaining("\"1.1\" and \"1.10\"");
+        }
     }
 
     @Test

@@ -6,7 +6,9 @@ import static dev.millrace.Transforms.cast;
 import static dev.millrace.Transforms.derive;
 import static dev.millrace.Transforms.distinct;
 import static dev.millrace.Transforms.dropSparseColumns;
+import static dev.millrace.Transforms.explode;
 import static dev.millrace.Transforms.groupBy;
+import static dev.millrace.Transforms.pivot;
 import static dev.millrace.spark.OnSpark.assertAgrees;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -74,8 +76,13 @@ class FilesTest {
     void keysThatTwoPartitionsSpellDifferentlyDoNotBecomeTextLater() throws IOException {
         Source versions = Sources.csv(write("versions.csv", "v\n1.1\n" + lines(200, n -> n + ".5\n") + "1.10\n"));
         for (Transform keyed : List.of(distinct("v"), groupBy("v").aggregate(count()))) {
-            for (Transform early : List.<Transform>of(dropSparseColumns(1), rows -> rows)) {
-                Pipeline asText = Pipeline.from(versions).transform(keyed, early, cast("v", Type.TEXT));
+            for (Transform early : List.<Transform>of(
+                    dropSparseColumns(1),
+                    explode("list"),
+                    pivot("list", count()).by("v"),
+                    rows -> rows)) {
+                Pipeline asText = Pipeline.from(versions)
+                        .transform(keyed, derive("list", Type.JSON, r -> List.of(1)), early, cast("v", Type.TEXT));
                 assertThatThrownBy(() -> OnSpark.RUNNER.load(asText, new ListSink()))
                         .hasMessageContaining("\"1.1\" and \"1.10\"");
             }

@@ -10,6 +10,7 @@ import dev.millrace.spi.RunContext;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The work of one source, step or sink on one part of its rows, perhaps in another JVM than the run's own. */
 public final class PartRun implements AutoCloseable {
@@ -37,7 +38,7 @@ public final class PartRun implements AutoCloseable {
             List<String> notes,
             long bytesRead,
             long bytesSpilled,
-            List<MergedKeys.Merge> merges,
+            Map<Integer, MergedKeys.Merge> merges,
             List<BadRow> badRows)
             implements Serializable {
 
@@ -48,7 +49,7 @@ public final class PartRun implements AutoCloseable {
             notes.forEach(context::note);
             context.bytesRead(bytesRead);
             ((Scope) context).run().accounts().spilledElsewhere(bytesSpilled);
-            merges.forEach(MergedKeys.of(context)::add);
+            merges.forEach(MergedKeys.of(context)::report);
             badRows.forEach(context::reject);
         }
     }
@@ -93,7 +94,7 @@ public final class PartRun implements AutoCloseable {
                 report.notes(),
                 run.accounts().progress().bytesRead(),
                 report.bytesSpilled(),
-                MergedKeys.of(scope).take(),
+                MergedKeys.of(scope).byQuestion(),
                 List.copyOf(badRows));
     }
 

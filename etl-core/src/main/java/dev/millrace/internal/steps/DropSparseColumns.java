@@ -2,6 +2,7 @@ package dev.millrace.internal.steps;
 
 import dev.millrace.EtlException;
 import dev.millrace.Schema;
+import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.spi.Batch;
@@ -32,11 +33,15 @@ public record DropSparseColumns(double nullShare) implements Step {
         Schema schema = input.schema();
         long[] nulls = new long[schema.size()];
         Spool spool = context.newSpool();
-        input.read(Demand.all(schema.size(), Demand.Use.MAYBE_TEXT)).forEach(batch -> {
+        Demand asked = MergedKeys.of(context).ask(schema.size());
+        input.read(asked).forEach(batch -> {
             spool.write(batch);
             countNulls(batch, nulls);
         });
-        Rows spooled = Rows.of(schema, demand -> spool.read().map(batch -> batch.keep(demand)));
+        Rows spooled = Rows.of(schema, demand -> {
+            MergedKeys.of(context).answer(asked, demand);
+            return spool.read().map(batch -> batch.keep(demand));
+        });
         return decide(schema, nulls, spool.rows(), context).bind(spooled, context);
     }
 

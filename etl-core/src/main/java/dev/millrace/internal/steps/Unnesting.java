@@ -3,6 +3,7 @@ package dev.millrace.internal.steps;
 import dev.millrace.Column;
 import dev.millrace.Schema;
 import dev.millrace.Type;
+import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.records.LooseTable;
 import dev.millrace.spi.Batch;
@@ -38,8 +39,8 @@ final class Unnesting {
         Spool spool = context.newSpool();
         LooseTable parts = new LooseTable(context, true);
         parts.expect(known);
-        input.read(Demand.all(schema.size(), Demand.Use.MAYBE_TEXT))
-                .forEach(batch -> spool.write(batch.withColumn(nested, add(batch, nested, unnest, parts))));
+        Demand asked = MergedKeys.of(context).ask(schema.size());
+        input.read(asked).forEach(batch -> spool.write(batch.withColumn(nested, add(batch, nested, unnest, parts))));
         Rows made = parts.finish();
         List<Column> columns = new ArrayList<>(schema.columns());
         columns.remove(nested);
@@ -48,7 +49,16 @@ final class Unnesting {
             columns.add(nested, schema.column(nested).withInference(Inference.VACANT));
         }
         Schema output = Schema.of(columns);
-        return Rows.of(output, demand -> zip(spool, nested, made, output, demand));
+        return Rows.of(output, demand -> {
+            int added = output.size() - schema.size();
+            Demand needed = Demand.of(
+                    schema.size(),
+                    column -> column == nested
+                            ? Demand.Use.VALUE
+                            : demand.use(column < nested ? column : column + added));
+            MergedKeys.of(context).answer(asked, needed);
+            return zip(spool, nested, made, output, demand);
+        });
     }
 
     /** Adds the parts of each row to a table, and returns how many each had. */

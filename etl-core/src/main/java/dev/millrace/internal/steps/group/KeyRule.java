@@ -31,21 +31,20 @@ final class KeyRule {
     }
 
     boolean bySpelling(int key) {
-        return key < columns.size() && useOfKey.apply(key) == Demand.Use.SPELLING;
+        return key < columns.size() && useOfKey.apply(key).isBoundForText();
     }
 
     /** Looks at a batch that has just been given its ids. */
     void watch(KeyTable table, Batch batch, int[] ids) {
         for (int key = reported.nextClearBit(0); key < columns.size(); key = reported.nextClearBit(key + 1)) {
             Vector values = batch.column(key);
-            int row = useOfKey.apply(key) == Demand.Use.MAYBE_TEXT
-                    ? table.column(key).firstSpeltOtherwise(ids, values)
-                    : -1;
+            Demand.Use use = useOfKey.apply(key);
+            int row = use.questions().isEmpty() ? -1 : table.column(key).firstSpeltOtherwise(ids, values);
             if (row >= 0) {
                 reported.set(key);
-                Column column = columns.get(key);
                 String first = asText(table.column(key).take(ids[row], 1, 1), 0);
-                MergedKeys.of(context).add(new MergedKeys.Merge(column.name(), column, first, asText(values, row)));
+                MergedKeys.of(context)
+                        .report(use, new MergedKeys.Merge(columns.get(key).name(), first, asText(values, row)));
             }
         }
     }

@@ -14,7 +14,6 @@ import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,9 +48,7 @@ final class PivotCells {
     }
 
     /** Returns the input as keys, the place of the pivot's value, and the measure's input. */
-    BatchStream prepare(Rows input, int pivotColumn, IntFunction<Demand.Use> useOfKey, Demand.Use useOfCells) {
-        Demand needed = measure.demand(keys.demand(input.schema().size(), useOfKey), useOfCells)
-                .and(Demand.Use.VALUE, pivotColumn);
+    BatchStream prepare(Rows input, int pivotColumn, Demand needed) {
         return input.read(needed).map(received -> {
             Batch batch = RowLimit.check(received.keep(needed));
             RowFaults faults = new RowFaults();

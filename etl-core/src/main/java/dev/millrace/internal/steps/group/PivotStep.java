@@ -2,6 +2,7 @@ package dev.millrace.internal.steps.group;
 
 import dev.millrace.EtlException;
 import dev.millrace.Schema;
+import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.internal.table.Batches;
@@ -37,20 +38,27 @@ public record PivotStep(
     @Override
     public Rows bind(Rows input, StepContext context) {
         Bound bound = new Bound(input.schema(), context);
-        if (values.isEmpty()) {
-            bound.prepareForAnyDemand(input).forEach(bound.cells::addEarly);
+        if (!values.isEmpty()) {
+            return Rows.of(
+                    bound.schema(), demand -> Batches.lazy(() -> bound.finish(bound.prepare(input, demand), demand)));
         }
-        PivotValues.Layout layout = bound.pivotValues.layout();
-        return Rows.of(
-                bound.schema(),
-                demand -> Batches.lazy(() -> bound.cells.finish(
-                        values.isEmpty() ? bound.cells.putOff() : bound.prepare(input, demand), layout, demand)));
+        Demand asked = MergedKeys.of(context).ask(bound.forAnyDemand());
+        bound.cells.prepare(input, bound.position, asked).forEach(bound.cells::addEarly);
+        return Rows.of(bound.schema(), demand -> {
+            MergedKeys.of(context).answer(asked, bound.needed(demand));
+            return Batches.lazy(() -> bound.finish(bound.cells.putOff(), demand));
+        });
+    }
+
+    /** Returns what a demand on the step needs of its input. */
+    public Demand needed(Schema input, Demand demand, RunContext context) {
+        return new Bound(input, context).needed(demand);
     }
 
     /** Returns the values that get a column from a part of the input, as a batch of one column. */
     public Batch valuesIn(Rows part, RunContext context) {
         Bound bound = new Bound(part.schema(), context);
-        bound.prepareForAnyDemand(part).forEach(batch -> {});
+        bound.cells.prepare(part, bound.position, bound.forAnyDemand()).forEach(batch -> {});
         return bound.seen();
     }
 
@@ -97,7 +105,8 @@ public record PivotStep(
         final PivotValues pivotValues;
         final PivotCells cells;
         private final Measure measure;
-        private final int position;
+        final int position;
+        private final int width;
 
         Bound(Schema input, RunContext context) {
             if (keys == null) {
@@ -107,6 +116,7 @@ public record PivotStep(
             }
             groupKeys = new GroupKeys(keys, input);
             measure = new Measure(call, input);
+            width = input.size();
             position = input.indexOf(column);
             pivotValues = new PivotValues(input.column(position), values);
             cells = new PivotCells(context, groupKeys, pivotValues, measure);
@@ -126,13 +136,23 @@ public record PivotStep(
                     new Batch(seen.size(), new Vector[] {seen}, Batches.NO_ORIGINS), row -> !seen.isNull(row));
         }
 
-        BatchStream prepareForAnyDemand(Rows input) {
-            return cells.prepare(input, position, key -> Demand.Use.MAYBE_TEXT, Demand.Use.MAYBE_TEXT);
+        BatchStream prepare(Rows input, Demand demand) {
+            return cells.prepare(input, position, needed(demand));
         }
 
-        BatchStream prepare(Rows input, Demand demand) {
-            boolean spelt = IntStream.range(groupKeys.size(), demand.width()).anyMatch(demand::needsSpelling);
-            return cells.prepare(input, position, demand::use, spelt ? Demand.Use.MAYBE_TEXT : Demand.Use.VALUE);
+        BatchStream finish(BatchStream remaining, Demand demand) {
+            return cells.finish(remaining, pivotValues.layout(), demand);
+        }
+
+        Demand forAnyDemand() {
+            return needed(Demand.all(groupKeys.size() + 1, Demand.Use.MAYBE_TEXT));
+        }
+
+        Demand needed(Demand demand) {
+            Demand.Use ofCells = IntStream.range(groupKeys.size(), demand.width())
+                    .mapToObj(demand::use)
+                    .reduce(Demand.Use.VALUE, Demand.Use::and);
+            return measure.demand(groupKeys.demand(width, demand::use), ofCells).and(Demand.Use.VALUE, position);
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.millrace.spark.internal.steps;
 
 import dev.millrace.Schema;
+import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.plan.Step;
 import dev.millrace.internal.plan.StepContext;
 import dev.millrace.spark.internal.flow.Cluster;
-import dev.millrace.spark.internal.flow.Flow;
 import dev.millrace.spark.internal.flow.Meter;
 import dev.millrace.spark.internal.flow.Spread;
 import dev.millrace.spark.internal.flow.Work;
@@ -39,8 +39,7 @@ record Binding(Cluster cluster, Spread input, StepContext context) {
                 step.bind(Spread.part(schema, batches), task.context(meter)).read(demand);
     }
 
-    /** Computes the input with all that any later step could want of it, for a step that reads it twice. */
-    Flow keepAll() {
-        return input.trimmed(Demand.all(schema().size(), Demand.Use.MAYBE_TEXT)).keep();
+    MergedKeys mergedKeys() {
+        return MergedKeys.of(context);
     }
 }

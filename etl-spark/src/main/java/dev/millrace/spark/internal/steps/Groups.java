@@ -76,10 +76,10 @@ final class Groups {
         List<byte[]> parts = kept.collect(
                 (batches, task) -> BatchBytes.of(step.valuesIn(Spread.part(schema, batches), task.unaccounted())));
         byte[] seen = BatchBytes.of(step.uniteValues(schema, Transfer.decode(parts.iterator()), binding.context()));
-        return new Spread(
-                step.schema(schema, BatchBytes.read(seen), binding.context()),
-                true,
-                demand -> pivot(step, kept, seen, demand, binding));
+        return new Spread(step.schema(schema, BatchBytes.read(seen), binding.context()), true, demand -> {
+            binding.mergedKeys().answer(probe.asked(), step.needed(schema, demand, binding.context()));
+            return pivot(step, kept, seen, demand, binding);
+        });
     }
 
     private static Flow pivot(PivotStep step, Flow rows, byte[] seen, Demand demand, Binding binding) {

@@ -10,6 +10,7 @@ import dev.millrace.spark.internal.flow.Flow;
 import dev.millrace.spark.internal.flow.Meter;
 import dev.millrace.spark.internal.flow.Spread;
 import dev.millrace.spark.internal.flow.Work;
+import dev.millrace.spi.Demand;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,8 @@ final class Reshapes {
 
     static Spread dropSparse(DropSparseColumns step, Binding binding) {
         Schema schema = binding.schema();
-        Flow kept = binding.keepAll();
+        Demand asked = binding.mergedKeys().ask(schema.size());
+        Flow kept = binding.input().trimmed(asked).keep();
         List<Nulls> parts = kept.collect((batches, task) -> {
             long[] nulls = new long[schema.size()];
             AtomicLong rows = new AtomicLong();
@@ -43,7 +45,10 @@ final class Reshapes {
                         .sum());
         Step drop =
                 step.decide(schema, nulls, parts.stream().mapToLong(Nulls::rows).sum(), binding.context());
-        return binding.on(new Spread(schema, true, demand -> kept.then(Work.keep(demand))))
+        return binding.on(new Spread(schema, true, demand -> {
+                    binding.mergedKeys().answer(asked, demand);
+                    return kept.then(Work.keep(demand));
+                }))
                 .eachPartition(drop);
     }
 
@@ -57,14 +62,15 @@ final class Reshapes {
 
     private static Spread unnest(Unnests step, String column, Binding binding) {
         Schema schema = binding.schema();
-        Flow kept = binding.keepAll();
+        Demand asked = binding.mergedKeys().ask(schema.size());
+        Flow kept = binding.input().trimmed(asked).keep();
         LooseTable united = new LooseTable(binding.context(), true);
         kept.collect((batches, task) -> step.columnsIn(batches, schema, column, task.unaccounted()))
                 .forEach(united::expect);
         List<Column> known = united.finish().schema().columns();
-        Schema output = step.replace(new Probe(binding.input()), column, known, binding.context())
-                .schema();
-        return new Spread(output, true, demand -> {
+        Probe probe = new Probe(binding.input());
+        return probe.spread(step.replace(probe, column, known, binding.context()), (demand, needed) -> {
+            binding.mergedKeys().answer(asked, needed);
             Meter meter = binding.meter();
             return kept.then(
                     (batches, task) -> step.replace(Spread.part(schema, batches), column, known, task.context(meter))
