@@ -47,6 +47,7 @@ class ExcelSinkTest {
         assertThat(new String(Workbooks.unzip(file).get("xl/worksheets/sheet1.xml"), UTF_8))
                 .contains("<t>=1+1</t>", "<v>123456789012345</v>", "<v>19.99</v>", "<v>45351</v>")
                 .contains("<t>1234567890123456</t>", "<t>12345678901234.56</t>", "<t>1899-01-01</t>")
+                .contains("<dimension ref=\"A1:D3\"/>")
                 .doesNotContain("<f>");
         assertThat(report.count("cellsWrittenAsText")).isEqualTo(3);
         assertThat(rows(Sources.path(file)))

@@ -3,6 +3,7 @@ package dev.millrace.excel.internal;
 import dev.millrace.Schema;
 import dev.millrace.formats.internal.output.OutputPlugin;
 import dev.millrace.spi.RunContext;
+import java.io.IOException;
 import java.io.OutputStream;
 
 /** Writes {@code .xlsx} workbooks of one sheet. */
@@ -13,7 +14,7 @@ public final class ExcelOutput implements OutputPlugin {
     }
 
     @Override
-    public Encoder open(Schema schema, OutputStream out, RunContext context) {
+    public Encoder open(Schema schema, OutputStream out, RunContext context) throws IOException {
         return new SheetEncoder(schema, out, context);
     }
 }

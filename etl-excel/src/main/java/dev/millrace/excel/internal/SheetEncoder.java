@@ -13,9 +13,12 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -25,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.zip.Deflater;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -45,20 +49,29 @@ final class SheetEncoder implements OutputFormat.Encoder {
 
     private final Schema schema;
     private final RunContext context;
+    private final OutputStream out;
+    private final Path draft;
+    private final OutputStream draftBytes;
     private final Workbook workbook;
     private final Worksheet sheet;
     private final Set<String> columnsWithText = new LinkedHashSet<>();
     private long writtenAsText;
     private int nextRow = 1;
 
-    SheetEncoder(Schema schema, OutputStream out, RunContext context) {
+    SheetEncoder(Schema schema, OutputStream out, RunContext context) throws IOException {
         if (schema.size() > MAX_COLUMNS) {
             throw new EtlException("There are " + schema.size() + " columns, but an Excel sheet holds " + MAX_COLUMNS
                     + ". Select fewer, or write CSV.");
         }
         this.schema = schema;
         this.context = context;
-        workbook = new Workbook(out, "Millrace", null);
+        this.out = out;
+        draft = context.newTemporaryFile();
+        OutputStream file = Files.newOutputStream(draft);
+        context.closeAtEnd(file);
+        draftBytes = new BufferedOutputStream(file);
+        workbook = new Workbook(draftBytes, "Millrace", null);
+        workbook.setCompressionLevel(Deflater.BEST_SPEED);
         sheet = workbook.newWorksheet("Sheet1");
         sheet.freezePane(0, 1);
         for (int column = 0; column < schema.size(); column++) {
@@ -106,6 +119,11 @@ final class SheetEncoder implements OutputFormat.Encoder {
     @Override
     public void finish() throws IOException {
         workbook.finish();
+        draftBytes.close();
+        SheetDimension.copy(
+                draft,
+                sheet.range(0, 0, nextRow - 1, Math.max(0, schema.size() - 1)).toString(),
+                out);
         if (writtenAsText > 0) {
             context.count("cellsWrittenAsText", writtenAsText);
             context.note("Values that Excel's numbers and dates cannot hold exactly were written as text in "

@@ -18,7 +18,7 @@ public interface OutputFormat extends Serializable {
         return false;
     }
 
-    /** One file being written. After a failure it is just dropped, so it holds nothing but memory. */
+    /** One file being written. After a failure it is just dropped, so it leaves closing anything to the run. */
     interface Encoder {
         /** Writes the rows, rejecting those that the format cannot hold, and returns how many it wrote. */
         int write(Batch batch) throws IOException;
