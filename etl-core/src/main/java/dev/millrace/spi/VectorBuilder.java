@@ -130,6 +130,12 @@ public final class VectorBuilder {
         }
     }
 
+    /** As {@link #append}, for a value that a text target is to get as {@code spelt}. */
+    public void appendSpelt(@Nullable Object value, String spelt) {
+        spellingSoFar().appendString(spelt);
+        append(value);
+    }
+
     /** Adds a row of a vector of the same type, with its spelling if it has one. */
     public void appendFrom(Vector source, int row) {
         if (source.spelling != null) {

@@ -85,6 +85,18 @@ abstract class MariaDbContract extends DialectContract {
         }
 
         @Test
+        void bitsReachATextTargetAsBits() {
+            sql.run("create table t (bits bit(8))", "insert into t values (10), (null)", "create table u (bits text)");
+
+            Pipeline.from(db.query("select bits from t")).load(db.table("u").append());
+
+            assertThat(sql.rows("select bits from u where bits is not null")).containsExactly("00001010");
+
+            sql.run("create table wide (bits bit(64))", "insert into wide values (18446744073709551615)");
+            assertFails(() -> Pipeline.from(db.query("select bits from wide")).toList(), "18446744073709551615");
+        }
+
+        @Test
         void aValueThatTheDriverWouldBendIsAnError() {
             sql.run("create table t (flag tinyint(1), span time)", "insert into t values (5, '30:00:00')");
 
@@ -100,8 +112,12 @@ abstract class MariaDbContract extends DialectContract {
                     "insert into t values ('0000-00-00', '0000-00-00', '0000-00-00', '2024-00-15', null)");
 
             for (String column : List.of("d", "dt", "ts", "part")) {
-                assertFails(() ->
-                        Pipeline.from(db.query("select " + column + " from t")).toList());
+                assertFails(
+                        () -> Pipeline.from(db.query("select " + column + " from t"))
+                                .toList(),
+                        "Row 1",
+                        "column \"" + column + "\"",
+                        "Cast the column");
             }
             assertThat(Pipeline.from(db.query("select nothing from t"))
                             .toList()

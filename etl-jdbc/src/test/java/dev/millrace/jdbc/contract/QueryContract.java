@@ -2,12 +2,14 @@ package dev.millrace.jdbc.contract;
 
 import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.Column;
 import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RecordIterator;
 import dev.millrace.Type;
+import dev.millrace.jdbc.SqlType;
 import dev.millrace.jdbc.testing.Server;
 import java.time.Duration;
 import java.util.List;
@@ -93,5 +95,22 @@ abstract class QueryContract extends OnDatabase {
                 "Two columns are named");
 
         db.lockTimeout(Duration.ofSeconds(2)).execute("drop table pair");
+    }
+
+    @Test
+    void aJsonNullIsCopiedAsItselfAndNotAsAMissingValue() {
+        // SQL Server keeps JSON as text.
+        assumeTrue(server != Server.SQLSERVER);
+        rows("id,doc", 1, "null", 2, null, 3, "[1]").load(db.table("a").append().column("doc", SqlType.json()));
+        Pipeline copy = Pipeline.from(db.query("select id, doc from a order by id"));
+
+        copy.load(db.table("b").append());
+        copy.load(db.table("c").upsert("id"));
+
+        for (String table : List.of("a", "b", "c")) {
+            assertThat(sql.rows("select id from " + table + " where doc is null"))
+                    .containsExactly("2");
+        }
+        assertThat(copy.toList()).map(row -> row.isNull("doc")).containsExactly(true, true, false);
     }
 }

@@ -318,4 +318,23 @@ abstract class ReplaceContract extends OnDatabase {
                 "insert into parent values (1, 'one', 'old'), (2, 'two', 'old')",
                 "insert into child values (10, 1)");
     }
+
+    @Test
+    void aUniqueValueThatMovesInAReferencedTableIsExplained() {
+        sql.run(
+                "create table p (id integer primary key, code varchar(9) unique)",
+                "create table c (p_id integer, foreign key (p_id) references p (id))",
+                "insert into p values (1, 'a')",
+                "insert into c values (1)");
+        Pipeline moved = rows("id,code", 2, "a");
+
+        assertFails(() -> db.transaction(tx -> moved.load(tx.table("p").replace())), "cannot move", "execute(...)");
+        db.transaction(tx -> {
+            tx.execute("update p set code = null");
+            moved.load(tx.table("p").replace());
+            rows("p_id", 2).load(tx.table("c").replace());
+        });
+
+        assertThat(sql.rows("select id, code from p")).containsExactly("2|a");
+    }
 }

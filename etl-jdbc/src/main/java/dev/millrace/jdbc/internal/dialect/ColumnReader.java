@@ -6,6 +6,7 @@ import dev.millrace.spi.VectorBuilder;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one column of a query's result. */
 public interface ColumnReader {
@@ -35,9 +36,19 @@ public interface ColumnReader {
 
             @Override
             public void read(ResultSet result, VectorBuilder into) throws SQLException {
-                into.append(values.read(result, column, type));
+                Object value = values.read(result, column, type);
+                append(value, type == Type.JSON && value == null && !result.wasNull(), into);
             }
         };
+    }
+
+    /** Appends a value. A JSON {@code null} is null to every step, and differs from SQL's by its spelling. */
+    static void append(@Nullable Object value, boolean isJsonNull, VectorBuilder into) {
+        if (isJsonNull) {
+            into.appendSpelt(null, "null");
+        } else {
+            into.append(value);
+        }
     }
 
     /** Makes the readers of a result's columns, which count from 1. */

@@ -9,6 +9,7 @@ import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.Limit;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Vector;
+import dev.millrace.spi.VectorBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,10 @@ final class ColumnFitter {
     }
 
     Vector fit(Vector given, RowFaults faults) {
-        Vector values = Casts.cast(given, from, to, faults);
+        Vector cast = Casts.cast(given, from, to, faults);
+        Vector texts = from.type() == Type.TEXT ? given : given.spelling();
+        Vector values =
+                to.type() == Type.JSON && texts != null && cast.mayHaveNulls() ? withJsonNulls(cast, texts) : cast;
         for (int row = 0; whyNotNull != null && values.mayHaveNulls() && row < values.size(); row++) {
             if (values.isNull(row)) {
                 faults.add(row, from.name(), whyNotNull);
@@ -52,6 +56,21 @@ final class ColumnFitter {
             }
         }
         return values;
+    }
+
+    /** The document {@code null} is a value to the database, though it is none to a pipeline. */
+    private static Vector withJsonNulls(Vector documents, Vector texts) {
+        VectorBuilder result = new VectorBuilder(Type.JSON, documents.size());
+        for (int row = 0; row < documents.size(); row++) {
+            if (!documents.isNull(row)) {
+                result.appendBytes(documents.bytes(), documents.start(row), documents.end(row));
+            } else if (!texts.isNull(row) && texts.getString(row).strip().equals("null")) {
+                result.appendString("null");
+            } else {
+                result.appendNull();
+            }
+        }
+        return result.build();
     }
 
     static String quote(@Nullable Object value) {

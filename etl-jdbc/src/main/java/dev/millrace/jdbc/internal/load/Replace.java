@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -25,6 +26,9 @@ import org.jooq.impl.DSL;
 /** Replaces the rows of a table, or of a slice of it, and keeps the table. It never lets a delete cascade. */
 final class Replace {
     private static final String NO_KEY = "The input lacks the columns of its key, so the rows cannot be matched.";
+    private static final String MOVED_VALUE =
+            " A table that others reference is merged row by row, so a unique value cannot move"
+                    + " to another row. If one does, clear it first with execute(...) in the same transaction(...), or make its constraint deferred.";
 
     private final Transaction transaction;
     private final Dialect dialect;
@@ -153,7 +157,15 @@ final class Replace {
                             + Messages.quote(slice.condition()) + ", which replaceWhere(...) must leave alone.");
         }
         Leftovers.remove(transaction, plan, references, key, staged, slice);
-        own.merge(stage, key, assignments(keys, key));
+        try {
+            own.merge(stage, key, assignments(keys, key));
+        } catch (SqlFailure failure) {
+            if (table.keys().size() > 1
+                    && String.valueOf(failure.getMessage()).matches("(?is).*(unique|duplicate).*")) {
+                throw failure.of(plan.spec().what(), MOVED_VALUE);
+            }
+            throw failure;
+        }
     }
 
     /** A row that stays must end up as if it were new, except in what identifies it. */

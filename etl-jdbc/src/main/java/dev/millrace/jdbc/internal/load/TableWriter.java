@@ -79,10 +79,14 @@ final class TableWriter implements BatchWriter {
     @Override
     public Demand demand(Schema schema) {
         LoadPlan guess = turn().explaining(() -> setup().plan(schema));
-        return Demand.of(
-                schema.size(),
-                column ->
-                        guess.destination(column).type().type() == Type.TEXT ? Demand.Use.SPELLING : Demand.Use.VALUE);
+        return Demand.of(schema.size(), column -> {
+            Type target = guess.destination(column).type().type();
+            if (target == Type.JSON && schema.column(column).type() == Type.JSON) {
+                // The spelling tells a JSON null from a missing value.
+                return Demand.Use.MAYBE_TEXT;
+            }
+            return target == Type.TEXT ? Demand.Use.SPELLING : Demand.Use.VALUE;
+        });
     }
 
     @Override

@@ -192,10 +192,12 @@ public final class MariaDbDialect extends Dialect {
             // This is how MySQL's driver is told to stream.
             statement.setFetchSize(Integer.MIN_VALUE);
         }
-        return new OpenQuery(
-                statement,
-                (result, column) ->
-                        ColumnReader.of(values(), column, shape.typeOf(column, values().typeOf(result, column))));
+        return new OpenQuery(statement, (result, column) -> {
+            Type type = shape.typeOf(column, values().typeOf(result, column));
+            return type == Type.INTEGER && result.getColumnTypeName(column).equalsIgnoreCase("BIT")
+                    ? new BitsReader(column, result.getPrecision(column))
+                    : ColumnReader.of(values(), column, type);
+        });
     }
 
     private long lockSeconds() {

@@ -48,7 +48,11 @@ final class MariaDbValues extends Values {
         if (type == Type.BOOLEAN || type == Type.TIME) {
             // A tinyint(1) may hold 5 and a time 30 hours, which the drivers would turn into true and 06:00.
             Object stored = super.read(result, column, type == Type.TIME ? Type.TEXT : Type.INTEGER);
-            return JavaValues.forColumn(stored, Column.of("value", type));
+            try {
+                return JavaValues.forColumn(stored, Column.of("value", type));
+            } catch (BadValueException e) {
+                throw notA(type, String.valueOf(stored));
+            }
         } else if (type == Type.INSTANT) {
             Object local = readDate(result, column, Type.TIMESTAMP);
             return local == null ? null : ((LocalDateTime) local).toInstant(offset);

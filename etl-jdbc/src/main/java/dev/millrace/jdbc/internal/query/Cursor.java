@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.OpenQuery;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchBuilder;
 import dev.millrace.spi.BatchStream;
@@ -126,9 +127,21 @@ final class Cursor implements BatchStream, AutoCloseable {
         try {
             readers.get(column).read(from, into);
         } catch (BadValueException e) {
-            throw new EtlException("Row " + rows + " of the query, column " + Messages.quote(names.get(column)) + ": "
-                    + Messages.sentence(e.reason()) + " Cast the column in the query.");
+            throw unreadable(column, Messages.sentence(e.reason()), null);
+        } catch (SQLException e) {
+            SqlFailure failure = new SqlFailure(e);
+            if (failure.isConnectionLost() || session.isCancelling()) {
+                throw e;
+            }
+            throw unreadable(column, String.valueOf(failure.getMessage()), e);
         }
+    }
+
+    private EtlException unreadable(int column, String sentence, @Nullable SQLException cause) {
+        return new EtlException(
+                "Row " + rows + " of the query, column " + Messages.quote(names.get(column)) + ": " + sentence
+                        + " Cast the column in the query.",
+                cause);
     }
 
     private Schema schemaOf(Function<ColumnReader, Type> type) {

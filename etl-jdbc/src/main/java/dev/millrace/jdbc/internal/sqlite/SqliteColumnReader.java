@@ -78,7 +78,8 @@ final class SqliteColumnReader implements ColumnReader {
         Type type = type();
         VectorBuilder values = new VectorBuilder(type, stored.size());
         for (int row = 0; row < stored.size(); row++) {
-            values.append(stored.isNull(row) ? null : SqliteValues.convert(unpack(stored, row), type));
+            Object value = stored.isNull(row) ? null : SqliteValues.convert(unpack(stored, row), type);
+            ColumnReader.append(value, type == Type.JSON && value == null && !stored.isNull(row), values);
         }
         return values.build();
     }
