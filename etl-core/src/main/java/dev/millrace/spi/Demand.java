@@ -3,9 +3,11 @@ package dev.millrace.spi;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What later steps and the sink need of each column of a schema. Immutable. */
 public final class Demand implements Serializable {
@@ -63,6 +65,16 @@ public final class Demand implements Serializable {
                     Stream.concat(questions.stream(), other.questions.stream())
                             .distinct()
                             .toList());
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Use use && level == use.level && questions.equals(use.questions);
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(level.name(), questions);
         }
 
         @Override

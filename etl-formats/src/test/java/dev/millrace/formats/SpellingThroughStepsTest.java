@@ -28,9 +28,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.CachedPipeline;
+import dev.millrace.Column;
 import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RecordIterator;
+import dev.millrace.Schema;
 import dev.millrace.Source;
 import dev.millrace.Transform;
 import dev.millrace.Type;
@@ -141,10 +143,13 @@ class SpellingThroughStepsTest {
                 versions.transform(filter(r -> true), round("v", 1)),
                 later -> assertThat(later.transform(cast("v", Type.TEXT)).toList())
                         .hasSize(2));
+        Schema own = Schema.of(Column.of("v", Type.DECIMAL));
+        Transform redeclare = rows -> RecordIterator.of(own, rows.stream().map(r -> Record.of(own, r.get("v"))));
         Transform eager = rows -> rename("v", "a").apply(dropSparseColumns(1).apply(rows));
         for (Pipeline asA : List.of(
                 versions.transform(pivot("tag", last("v")).by()),
                 versions.transform(eager),
+                versions.transform(redeclare, rename("v", "a")),
                 versions.transform(PASS_ON, rename("v", "a"), limit(2)),
                 Pipeline.from(csv("id\n1\n2\n"))
                         .transform(PASS_ON, join(versions, "id"), dropSparseColumns(1), rename("v", "a")))) {

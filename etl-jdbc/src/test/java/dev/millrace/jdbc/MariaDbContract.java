@@ -85,12 +85,9 @@ abstract class MariaDbContract extends DialectContract {
         }
 
         @Test
-        void bitsReachATextTargetAsBits() {
-            sql.run("create table t (bits bit(8))", "insert into t values (10), (null)", "create table u (bits text)");
-
-            Pipeline.from(db.query("select bits from t")).load(db.table("u").append());
-
-            assertThat(sql.rows("select bits from u where bits is not null")).containsExactly("00001010");
+        void bitsAreNeverTakenForANumberThatTheyAreNot() {
+            sql.run("create table t (bits bit(8))");
+            assertFails(() -> rows("bits", "00000011").load(db.table("t").append()), "ten or two", "INTEGER");
 
             sql.run("create table wide (bits bit(64))", "insert into wide values (18446744073709551615)");
             assertFails(() -> Pipeline.from(db.query("select bits from wide")).toList(), "18446744073709551615");

@@ -41,6 +41,16 @@ class PostgresTest extends DialectContract {
         }
 
         @Test
+        void aBitStringTakesTextAndNoNumber() {
+            sql.run("create table t (bits bit varying)");
+
+            assertFails(() -> rows("bits", 10).load(db.table("t").append()), "ten or two", "TEXT");
+            rows("bits", "0010").load(db.table("t").append());
+
+            assertThat(sql.rows("select bits::text from t")).containsExactly("0010");
+        }
+
+        @Test
         void replaceKeepsGrantsAndTruncates() {
             sql.run("create table t (n integer)", "grant select on t to public");
             List<String> file = sql.rows("select pg_relation_filenode('t')");

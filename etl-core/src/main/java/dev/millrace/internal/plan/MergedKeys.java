@@ -16,7 +16,7 @@ import java.util.Map;
  * and answer it later. A step reports a merge to the questions that have reached its key.
  */
 public final class MergedKeys {
-    /** Two spellings that a step took for one value of a key column. */
+    /** Two spellings, as a message shows them, that a step took for one value of a key column. */
     public record Merge(String key, String first, String second) implements Serializable {}
 
     private final Map<Integer, Merge> merges = new HashMap<>();
@@ -56,8 +56,8 @@ public final class MergedKeys {
     public void report(Demand.Use use, Merge merge) {
         if (use.isBoundForText()) {
             String key = Messages.quote(merge.key());
-            throw new EtlException(Messages.quote(merge.first()) + " and " + Messages.quote(merge.second())
-                    + " were taken for one key before it was known that " + key
+            throw new EtlException("Two spellings, " + merge.first() + " and " + merge.second()
+                    + ", were taken for one key before it was known that " + key
                     + " ends as text. Ahead of the step that has this key, say cast(" + key
                     + ", Type.TEXT) to keep them apart, or compute it with round or derive to merge them.");
         }

@@ -23,6 +23,10 @@ public record Cast(String column, Type type) implements RowStep {
     public Rows bind(Rows input, StepContext context) {
         int index = input.schema().indexOf(column);
         Column from = input.schema().column(index);
+        if (from.type() == Type.JSON && type == Type.JSON) {
+            // Its spelling tells a JSON null from a missing value.
+            return input;
+        }
         Column to = result(from);
         Demand.Use use = type == Type.TEXT ? Demand.Use.SPELLING : Demand.Use.VALUE;
         // The user has said what the column is, so from here on it has no other spelling.

@@ -58,18 +58,23 @@ public record UserStep(Transform transform) implements Step {
         private Rows madeInto(RecordIterator records, Supplier<Origin> fallback) {
             Rows rows = RecordRows.of(records, fallback, context);
             return Rows.of(rows.schema(), demand -> {
-                Map<Column, Demand.Use> uses = new HashMap<>();
+                Map<String, Demand.Use> uses = new HashMap<>();
                 for (int column = 0; column < demand.width(); column++) {
-                    uses.put(rows.schema().column(column), demand.use(column));
+                    uses.put(identity(rows.schema().column(column)), demand.use(column));
                 }
                 MergedKeys.of(context)
                         .answer(
                                 asked,
                                 Demand.of(
                                         asked.width(),
-                                        column -> uses.getOrDefault(schema().column(column), Demand.Use.NONE)));
+                                        column ->
+                                                uses.getOrDefault(identity(schema().column(column)), Demand.Use.NONE)));
                 return rows.read(demand);
             });
+        }
+
+        private static String identity(Column column) {
+            return column.type() + " " + column.name();
         }
     }
 }

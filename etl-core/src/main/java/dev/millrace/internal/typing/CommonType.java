@@ -77,7 +77,21 @@ public final class CommonType {
         if (!keepSpelling || sameSpelling || common.type() == Type.TEXT) {
             return widened;
         }
-        return widened.withSpelling(Casts.cast(values, own, Column.of(own.name(), Type.TEXT), faults));
+        // A null with a spelling is a JSON null among JSON, which a mark such as NA is not.
+        Vector spelt = common.type() == Type.JSON && values.mayHaveNulls() ? withPlainNulls(values) : values;
+        return widened.withSpelling(Casts.cast(spelt, own, Column.of(own.name(), Type.TEXT), faults));
+    }
+
+    private static Vector withPlainNulls(Vector values) {
+        Vector spelling = values.spelling();
+        if (spelling == null) {
+            return values;
+        }
+        VectorBuilder plain = new VectorBuilder(Type.TEXT, values.size());
+        for (int row = 0; row < values.size(); row++) {
+            plain.append(values.isNull(row) ? null : spelling.get(row));
+        }
+        return values.withSpelling(plain.build());
     }
 
     private static Column decimal(Column first, Column second) {

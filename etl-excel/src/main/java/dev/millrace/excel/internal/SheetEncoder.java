@@ -112,14 +112,21 @@ final class SheetEncoder implements OutputFormat.Encoder {
         }
         markBlankRows(batch);
         nextRow += batch.size();
-        sheet.flush();
+        try {
+            sheet.flush();
+        } catch (IOException e) {
+            throw draftFailure(e);
+        }
         return batch.size();
     }
 
     @Override
     public void finish() throws IOException {
-        workbook.finish();
-        draftBytes.close();
+        try (draftBytes) {
+            workbook.finish();
+        } catch (IOException e) {
+            throw draftFailure(e);
+        }
         SheetDimension.copy(
                 draft,
                 sheet.range(0, 0, nextRow - 1, Math.max(0, schema.size() - 1)).toString(),
@@ -129,6 +136,14 @@ final class SheetEncoder implements OutputFormat.Encoder {
             context.note("Values that Excel's numbers and dates cannot hold exactly were written as text in "
                     + Messages.quoteAll(columnsWithText) + ".");
         }
+    }
+
+    private EtlException draftFailure(IOException e) {
+        context.checkInterrupt();
+        return new EtlException(
+                "A draft of the workbook cannot be written in " + draft.getParent() + ": " + e.getMessage()
+                        + ". Free some room there, or say temporaryFolder(...).",
+                e);
     }
 
     private void writeCell(int row, int column, @Nullable Object value, @Nullable String json) {

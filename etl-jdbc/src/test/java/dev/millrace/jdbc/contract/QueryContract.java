@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.contract;
 
+import static dev.millrace.Transforms.ensureColumn;
 import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -9,13 +10,18 @@ import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RecordIterator;
 import dev.millrace.Type;
+import dev.millrace.formats.Sources;
 import dev.millrace.jdbc.SqlType;
 import dev.millrace.jdbc.testing.Server;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 abstract class QueryContract extends OnDatabase {
     QueryContract(Server server) {
@@ -101,8 +107,10 @@ abstract class QueryContract extends OnDatabase {
     void aJsonNullIsCopiedAsItselfAndNotAsAMissingValue() {
         // SQL Server keeps JSON as text.
         assumeTrue(server != Server.SQLSERVER);
-        rows("id,doc", 1, "null", 2, null, 3, "[1]").load(db.table("a").append().column("doc", SqlType.json()));
-        Pipeline copy = Pipeline.from(db.query("select id, doc from a order by id"));
+        rows("id,doc", 1, "1", 2, "null", 3, "[1]").load(db.table("a").append().column("doc", SqlType.json()));
+        sql.run("update a set doc = " + (server == Server.H2 ? "json " : "") + "'null' where id = 1");
+        Pipeline copy =
+                Pipeline.from(db.query("select id, doc from a order by id")).transform(ensureColumn("doc", Type.JSON));
 
         copy.load(db.table("b").append());
         copy.load(db.table("c").upsert("id"));
@@ -112,5 +120,16 @@ abstract class QueryContract extends OnDatabase {
                     .containsExactly("2");
         }
         assertThat(copy.toList()).map(row -> row.isNull("doc")).containsExactly(true, true, false);
+    }
+
+    @Test
+    void aMarkForAMissingNumberIsNoJsonNull(@TempDir Path folder) throws IOException {
+        Path numbers = Files.writeString(folder.resolve("numbers.csv"), "id,doc\n1,null\n2,5\n");
+        Path lists = Files.writeString(folder.resolve("lists.json"), "[{\"id\":3,\"doc\":[1]}]");
+
+        Pipeline.from(Sources.path(numbers), Sources.path(lists))
+                .load(db.table("t").append());
+
+        assertThat(sql.rows("select id from t where doc is null")).containsExactly("1");
     }
 }

@@ -328,7 +328,7 @@ abstract class ReplaceContract extends OnDatabase {
                 "insert into c values (1)");
         Pipeline moved = rows("id,code", 2, "a");
 
-        assertFails(() -> db.transaction(tx -> moved.load(tx.table("p").replace())), "cannot move", "execute(...)");
+        assertFails(() -> db.transaction(tx -> moved.load(tx.table("p").replace())), "has moved", "execute(...)");
         db.transaction(tx -> {
             tx.execute("update p set code = null");
             moved.load(tx.table("p").replace());

@@ -3,6 +3,7 @@ package dev.millrace.internal.steps.group;
 import dev.millrace.Column;
 import dev.millrace.internal.plan.MergedKeys;
 import dev.millrace.internal.table.KeyTable;
+import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.Demand;
@@ -42,16 +43,16 @@ final class KeyRule {
             int row = use.questions().isEmpty() ? -1 : table.column(key).firstSpeltOtherwise(ids, values);
             if (row >= 0) {
                 reported.set(key);
-                String first = asText(table.column(key).take(ids[row], 1, 1), 0);
+                String first = shown(table.column(key).take(ids[row], 1, 1), 0);
                 MergedKeys.of(context)
-                        .report(use, new MergedKeys.Merge(columns.get(key).name(), first, asText(values, row)));
+                        .report(use, new MergedKeys.Merge(columns.get(key).name(), first, shown(values, row)));
             }
         }
     }
 
-    private static String asText(Vector values, int row) {
+    private static String shown(Vector values, int row) {
         Vector spelling = values.spelling();
         Object value = (spelling == null ? values : spelling).get(row);
-        return value == null ? "" : PlainText.of(value);
+        return value == null ? "an empty cell" : Messages.quote(PlainText.of(value));
     }
 }

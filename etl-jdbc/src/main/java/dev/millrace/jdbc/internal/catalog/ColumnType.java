@@ -34,6 +34,12 @@ public record ColumnType(String sql, String name, @Nullable Type type, List<Limi
         return new ColumnType(declared, name, type, limits, loose);
     }
 
+    /** Tells whether a value such as 10 could mean its digits or its number: a column of bits takes only one of the two. */
+    public boolean findsAmbiguous(Type given) {
+        return name.matches("bit( varying)?")
+                && ((type == Type.TEXT && given == Type.INTEGER) || (type == Type.INTEGER && given == Type.TEXT));
+    }
+
     /** Returns the type to which values of {@code given} are converted. */
     public Type typeFor(Type given) {
         return type == null ? given : type;

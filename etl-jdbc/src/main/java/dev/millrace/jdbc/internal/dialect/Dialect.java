@@ -113,6 +113,11 @@ public abstract class Dialect {
         return failure.state().matches("(22|23).*");
     }
 
+    /** Tells whether a row was refused for a value that has to be unique. */
+    public boolean isDuplicate(SqlFailure failure) {
+        return failure.state().equals("23505");
+    }
+
     /** Tells whether creating or altering a table commits the open transaction. */
     public boolean ddlCommits() {
         return false;

@@ -1,6 +1,7 @@
 package dev.millrace.jdbc.internal.load;
 
 import dev.millrace.Column;
+import dev.millrace.EtlException;
 import dev.millrace.Type;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.Casts;
@@ -31,6 +32,13 @@ final class ColumnFitter {
         this.limits = type.limits();
         this.whyNotNull = whyNotNull;
         this.label = label;
+        if (type.findsAmbiguous(from.type()) && !from.inference().vacant()) {
+            throw new EtlException(
+                    label + " holds bits, and in the " + from.type() + " column " + Messages.quote(from.name())
+                            + " a value such as 10 could mean ten or two. Give it "
+                            + (to.type() == Type.TEXT ? "the bits as TEXT" : "the number as an INTEGER")
+                            + ", from the query or with cast(...) or derive(...).");
+        }
     }
 
     Type type() {
@@ -38,10 +46,8 @@ final class ColumnFitter {
     }
 
     Vector fit(Vector given, RowFaults faults) {
-        Vector cast = Casts.cast(given, from, to, faults);
-        Vector texts = from.type() == Type.TEXT ? given : given.spelling();
-        Vector values =
-                to.type() == Type.JSON && texts != null && cast.mayHaveNulls() ? withJsonNulls(cast, texts) : cast;
+        Vector spelling = from.type() == Type.JSON && to.type() == Type.JSON ? given.spelling() : null;
+        Vector values = spelling == null ? Casts.cast(given, from, to, faults) : withJsonNulls(given, spelling);
         for (int row = 0; whyNotNull != null && values.mayHaveNulls() && row < values.size(); row++) {
             if (values.isNull(row)) {
                 faults.add(row, from.name(), whyNotNull);
@@ -59,12 +65,12 @@ final class ColumnFitter {
     }
 
     /** The document {@code null} is a value to the database, though it is none to a pipeline. */
-    private static Vector withJsonNulls(Vector documents, Vector texts) {
+    private static Vector withJsonNulls(Vector documents, Vector spelling) {
         VectorBuilder result = new VectorBuilder(Type.JSON, documents.size());
         for (int row = 0; row < documents.size(); row++) {
             if (!documents.isNull(row)) {
                 result.appendBytes(documents.bytes(), documents.start(row), documents.end(row));
-            } else if (!texts.isNull(row) && texts.getString(row).strip().equals("null")) {
+            } else if (!spelling.isNull(row)) {
                 result.appendString("null");
             } else {
                 result.appendNull();

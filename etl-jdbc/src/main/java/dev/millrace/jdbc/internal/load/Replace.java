@@ -27,8 +27,8 @@ import org.jooq.impl.DSL;
 final class Replace {
     private static final String NO_KEY = "The input lacks the columns of its key, so the rows cannot be matched.";
     private static final String MOVED_VALUE =
-            " A table that others reference is merged row by row, so a unique value cannot move"
-                    + " to another row. If one does, clear it first with execute(...) in the same transaction(...), or make its constraint deferred.";
+            " If the input has that value only once, it has moved to another row, which a"
+                    + " table that others reference does not allow: clear it first with execute(...) in the same transaction(...).";
 
     private final Transaction transaction;
     private final Dialect dialect;
@@ -160,11 +160,7 @@ final class Replace {
         try {
             own.merge(stage, key, assignments(keys, key));
         } catch (SqlFailure failure) {
-            if (table.keys().size() > 1
-                    && String.valueOf(failure.getMessage()).matches("(?is).*(unique|duplicate).*")) {
-                throw failure.of(plan.spec().what(), MOVED_VALUE);
-            }
-            throw failure;
+            throw dialect.isDuplicate(failure) ? failure.of(plan.spec().what(), MOVED_VALUE) : failure;
         }
     }
 

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** MariaDB and MySQL: DDL commits by itself, and rows go by bulk batches, since LOAD DATA LOCAL cuts values silently. */
 public final class MariaDbDialect extends Dialect {
     private static final int LOCK_WAIT_TIMEOUT = 1205;
+    private static final int DUPLICATE_ENTRY = 1062;
     private static final Set<Integer> DATA_ERRORS = Set.of(1118, 1265, 1364, 1366, 1644, 3819);
     private static final Set<Integer> ACCESS_ERRORS = Set.of(1044, 1142);
     private static final int PARAMETERS_AT_ONCE = 8192;
@@ -126,6 +127,11 @@ public final class MariaDbDialect extends Dialect {
     }
 
     @Override
+    public boolean isDuplicate(SqlFailure failure) {
+        return failure.sql().getErrorCode() == DUPLICATE_ENTRY;
+    }
+
+    @Override
     public boolean isAboutData(SqlFailure failure) {
         return super.isAboutData(failure) || DATA_ERRORS.contains(failure.sql().getErrorCode());
     }
@@ -192,12 +198,10 @@ public final class MariaDbDialect extends Dialect {
             // This is how MySQL's driver is told to stream.
             statement.setFetchSize(Integer.MIN_VALUE);
         }
-        return new OpenQuery(statement, (result, column) -> {
-            Type type = shape.typeOf(column, values().typeOf(result, column));
-            return type == Type.INTEGER && result.getColumnTypeName(column).equalsIgnoreCase("BIT")
-                    ? new BitsReader(column, result.getPrecision(column))
-                    : ColumnReader.of(values(), column, type);
-        });
+        return new OpenQuery(
+                statement,
+                (result, column) ->
+                        ColumnReader.of(values(), column, shape.typeOf(column, values().typeOf(result, column))));
     }
 
     private long lockSeconds() {

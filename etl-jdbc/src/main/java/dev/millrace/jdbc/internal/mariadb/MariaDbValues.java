@@ -57,7 +57,13 @@ final class MariaDbValues extends Values {
             Object local = readDate(result, column, Type.TIMESTAMP);
             return local == null ? null : ((LocalDateTime) local).toInstant(offset);
         }
-        return isTemporal(type) ? readDate(result, column, type) : super.read(result, column, type);
+        Object value = isTemporal(type) ? readDate(result, column, type) : super.read(result, column, type);
+        if (value instanceof Long number
+                && number < 0
+                && result.getMetaData().getColumnTypeName(column).equalsIgnoreCase("BIT")) {
+            throw notA(type, Long.toUnsignedString(number));
+        }
+        return value;
     }
 
     /** A date may have zeros for parts, which one driver turns into null. */

@@ -117,6 +117,11 @@ public final class SqliteDialect extends Dialect {
     }
 
     @Override
+    public boolean isDuplicate(SqlFailure failure) {
+        return String.valueOf(failure.getMessage()).startsWith("UNIQUE constraint");
+    }
+
+    @Override
     public boolean isAboutData(SqlFailure failure) {
         return failure.sql().getErrorCode() == CONSTRAINT || failure.sql().getErrorCode() == MISMATCH;
     }
