@@ -227,6 +227,13 @@ class TableLayoutTest {
     }
 
     @Test
+    void aRepeatedHeaderIsFoundAmongRowsThatStartWithFigures() {
+        assertThat(table(csv("id,town\n1,York\nid,town\n2,Hull\n"))).containsExactly("id|town", "1|York", "2|Hull");
+        assertThat(table(csv("2024,town\n1,York\n2024,town\n2,Hull\n").skipRows(0)))
+                .containsExactly("2024|town", "1|York", "2|Hull");
+    }
+
+    @Test
     void aLoneSubtotalFarDownIsFound() {
         String text = "k,n\n" + "x,1\n".repeat(110_000) + "North Total,110000\n" + "y,2\ny,2\ny,2\n";
 

@@ -189,7 +189,8 @@ final class Pass<T> implements AutoCloseable {
     }
 
     private Piece<T> process(Cells all) {
-        List<Long> headerLines = header != null && findsRepeats ? HeaderRepeats.linesIn(header, all) : List.of();
+        boolean plain = header == null || !findsRepeats || Suspects.arePlain(header, all);
+        List<Long> headerLines = header != null && !plain ? HeaderRepeats.linesIn(header, all) : List.of();
         Cells cells =
                 headerLines.isEmpty() ? all : all.onLines(line -> Collections.binarySearch(headerLines, line) < 0);
         options.typing().markNulls(cells);
@@ -198,7 +199,7 @@ final class Pass<T> implements AutoCloseable {
                 cells.size() + cells.badRows().size(),
                 cells.blankRows(),
                 headerLines,
-                header != null && collectsSuspects ? Suspects.in(header, cells) : Suspects.NONE,
+                header != null && collectsSuspects ? Suspects.in(header, cells, plain) : Suspects.NONE,
                 cells.badRows().isEmpty() ? null : cells.badRows().get(0),
                 footerRows > 0 ? cells : null);
     }

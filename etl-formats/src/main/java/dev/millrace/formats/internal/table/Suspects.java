@@ -1,5 +1,6 @@
 package dev.millrace.formats.internal.table;
 
+import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.BadRow;
 import java.util.ArrayList;
@@ -20,14 +21,25 @@ public record Suspects(List<HeadRow> labelled, @Nullable HeadRow last, long badR
     /** Where so many such rows are no sums, the table uses the word for something else. */
     private static final int MOST_LABELLED = 100;
 
-    public static Suspects in(Header header, Cells cells) {
+    /** Tells at one look that some rows have neither a label nor the header, as they start with figures and it does not. */
+    public static boolean arePlain(Header header, Cells cells) {
+        TableCells table = new TableCells(header, cells);
+        CellColumn first = table.width() == 0 ? null : table.column(0);
+        String name = first == null ? "" : header.written().get(0);
+        return first != null
+                && (name.isEmpty() || !Character.isDigit(name.charAt(0)))
+                && first.skipFigures(0, cells.size()) == cells.size();
+    }
+
+    /** Collects the suspects among some rows, of which only the last can be one if they {@link #arePlain}. */
+    public static Suspects in(Header header, Cells cells, boolean plain) {
         TableCells table = new TableCells(header, cells);
         HeadRow last = cells.size() == 0 ? null : table.row(cells.size() - 1);
         long badRowsBelow = 0;
         for (BadRow bad : cells.badRows()) {
             badRowsBelow += last == null || bad.origin().line() > last.line() ? 1 : 0;
         }
-        return new Suspects(labelledIn(table, cells.size()), last, badRowsBelow);
+        return new Suspects(plain ? List.of() : labelledIn(table, cells.size()), last, badRowsBelow);
     }
 
     public Suspects and(Suspects below) {
