@@ -40,10 +40,11 @@ public record PivotStep(
         Bound bound = new Bound(input.schema(), context);
         if (!values.isEmpty()) {
             return Rows.of(
-                    bound.schema(), demand -> Batches.lazy(() -> bound.finish(bound.prepare(input, demand), demand)));
+                    bound.schema(),
+                    demand -> Batches.lazy(() -> bound.finish(bound.prepare(input, bound.needed(demand)), demand)));
         }
         Demand asked = MergedKeys.of(context).ask(bound.forAnyDemand());
-        bound.cells.prepare(input, bound.position, asked).forEach(bound.cells::addEarly);
+        bound.prepare(input, asked).forEach(bound.cells::addEarly);
         return Rows.of(bound.schema(), demand -> {
             MergedKeys.of(context).answer(asked, bound.needed(demand));
             return Batches.lazy(() -> bound.finish(bound.cells.putOff(), demand));
@@ -58,7 +59,7 @@ public record PivotStep(
     /** Returns the values that get a column from a part of the input, as a batch of one column. */
     public Batch valuesIn(Rows part, RunContext context) {
         Bound bound = new Bound(part.schema(), context);
-        bound.cells.prepare(part, bound.position, bound.forAnyDemand()).forEach(batch -> {});
+        bound.prepare(part, bound.forAnyDemand()).forEach(batch -> {});
         return bound.seen();
     }
 
@@ -82,7 +83,7 @@ public record PivotStep(
 
             @Override
             public BatchStream combine(Rows part, long firstPosition) {
-                return bound.cells.combine(bound.prepare(part, demand), firstPosition, demand);
+                return bound.cells.combine(bound.prepare(part, bound.needed(demand)), firstPosition, demand);
             }
 
             @Override
@@ -105,7 +106,7 @@ public record PivotStep(
         final PivotValues pivotValues;
         final PivotCells cells;
         private final Measure measure;
-        final int position;
+        private final int position;
         private final int width;
 
         Bound(Schema input, RunContext context) {
@@ -136,8 +137,8 @@ public record PivotStep(
                     new Batch(seen.size(), new Vector[] {seen}, Batches.NO_ORIGINS), row -> !seen.isNull(row));
         }
 
-        BatchStream prepare(Rows input, Demand demand) {
-            return cells.prepare(input, position, needed(demand));
+        BatchStream prepare(Rows input, Demand needed) {
+            return cells.prepare(input, position, needed);
         }
 
         BatchStream finish(BatchStream remaining, Demand demand) {

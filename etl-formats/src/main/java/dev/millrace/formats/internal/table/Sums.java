@@ -33,7 +33,7 @@ final class Sums {
 
     static String withoutCurrency(String cell) {
         for (int index = 0; index < cell.length(); index++) {
-            if (Character.getType(cell.charAt(index)) == Character.CURRENCY_SYMBOL) {
+            if (Character.getType(cell.codePointAt(index)) == Character.CURRENCY_SYMBOL) {
                 return CURRENCY.matcher(cell).replaceAll("");
             }
         }

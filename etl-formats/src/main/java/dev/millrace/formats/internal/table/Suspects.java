@@ -56,10 +56,10 @@ public record Suspects(List<HeadRow> labelled, @Nullable HeadRow last, long badR
 
     private static List<HeadRow> labelledIn(TableCells table, int rows) {
         List<HeadRow> labelled = new ArrayList<>();
-        for (int row = TotalLabel.nextRow(table, 0, rows);
-                row < rows && labelled.size() < MOST_LABELLED;
-                row = TotalLabel.nextRow(table, row + 1, rows)) {
-            labelled.add(table.row(row));
+        for (int row = 0; row < rows && labelled.size() < MOST_LABELLED; row++) {
+            if (TotalLabel.startsRow(table, row)) {
+                labelled.add(table.row(row));
+            }
         }
         return labelled;
     }

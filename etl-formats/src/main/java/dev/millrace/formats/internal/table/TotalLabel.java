@@ -87,18 +87,6 @@ enum TotalLabel {
                 .findFirst();
     }
 
-    /** Returns the first row from {@code from} on that {@linkplain #startsRow starts with a label}, or {@code rows}. */
-    static int nextRow(TableCells table, int from, int rows) {
-        CellColumn first = table.width() < 2 ? null : table.column(0);
-        for (int row = from; row < rows; row++) {
-            row = first == null ? row : first.skipFigures(row, rows);
-            if (row < rows && startsRow(table, row)) {
-                return row;
-            }
-        }
-        return rows;
-    }
-
     /** Tells whether a row speaks of a total before its first figure. Every row is asked, so few cells are decoded. */
     static boolean startsRow(TableCells table, int row) {
         for (int column = 0; column < Math.min(LABEL_COLUMNS, table.width() - 1); column++) {

@@ -42,7 +42,7 @@ public interface ColumnReader {
         };
     }
 
-    /** Appends a value. A JSON {@code null} is null to every step, and differs from SQL's by its spelling. */
+    /** Appends a value. A JSON {@code null} is a null that differs from SQL's by its spelling. */
     static void append(@Nullable Object value, boolean isJsonNull, VectorBuilder into) {
         if (isJsonNull) {
             into.appendSpelt(null, "null");

@@ -32,9 +32,9 @@ public final class SqlServerDialect extends Dialect {
     private static final int APPLICATION_LOCK_TIMEOUT = -1;
     private static final int APPLICATION_LOCK_DEADLOCK = -3;
 
-    /** A row or key too large, a null, a broken constraint, a repeated key, or a value too long or out of range. */
     private static final Set<Integer> DUPLICATES = Set.of(2601, 2627);
 
+    /** A row or key too large, a null, a broken constraint, a repeated key, or a value too long or out of range. */
     private static final Set<Integer> ABOUT_DATA = Set.of(511, 1946, 515, 547, 2601, 2627, 2628, 8152, 8115);
 
     /** T-SQL needs no semicolon before a statement, but these words are reserved. */
