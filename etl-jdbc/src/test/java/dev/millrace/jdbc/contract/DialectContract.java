@@ -87,4 +87,11 @@ public abstract class DialectContract {
             super(kind);
         }
     }
+
+    @Nested
+    class RacingLoads extends RacingLoadsContract {
+        RacingLoads() {
+            super(kind);
+        }
+    }
 }

@@ -1,7 +1,6 @@
 package dev.millrace.jdbc.internal.connect;
 
 import dev.millrace.EtlException;
-import dev.millrace.jdbc.internal.session.LocalLocks;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
 import java.time.Duration;
@@ -18,7 +17,6 @@ final class Connector {
     /** The {@code transaction(...)} that each thread is in. */
     final Map<Thread, Transaction> transactions = new ConcurrentHashMap<>();
 
-    private final LocalLocks locks = new LocalLocks();
     private final Map<Transaction, Thread> writers = new ConcurrentHashMap<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -32,7 +30,7 @@ final class Connector {
         }
         Session.checkInterrupt();
         boolean nested = writers.containsValue(Thread.currentThread()) && lockTimeout.compareTo(NESTED_TIMEOUT) > 0;
-        return Lease.take(connections, nested ? NESTED_TIMEOUT : lockTimeout, nested, locks);
+        return Lease.take(connections, nested ? NESTED_TIMEOUT : lockTimeout, nested);
     }
 
     void startedWriting(Transaction transaction) {

@@ -100,7 +100,7 @@ public final class Definitions {
 
     private void make(Made made, String sql, String purpose) {
         try {
-            run(sql, purpose);
+            change(dialect, made, () -> run(sql, purpose));
         } catch (SqlFailure e) {
             if (dialect.ddlCommits() && e.isConnectionLost()) {
                 // Perhaps only the answer was lost.
@@ -143,11 +143,7 @@ public final class Definitions {
     private void dropCreated(Dialect on) {
         for (Made made = created.peek(); made != null; made = created.peek()) {
             try {
-                if (made.column() == null) {
-                    on.dropIfUnused(made.table());
-                } else {
-                    on.dropIfUnused(made.table(), made.column());
-                }
+                drop(on, made);
             } catch (SqlFailure e) {
                 if (e.isConnectionLost()) {
                     throw e;
@@ -160,5 +156,20 @@ public final class Definitions {
             }
             created.pop();
         }
+    }
+
+    private static void drop(Dialect on, Made made) {
+        String column = made.column();
+        change(
+                on,
+                made,
+                column == null ? () -> on.dropIfUnused(made.table()) : () -> on.dropIfUnused(made.table(), column));
+    }
+
+    private static void change(Dialect on, Made made, Runnable ddl) {
+        on.catalog().apartFromDdl(made.table().name(), () -> {
+            ddl.run();
+            return made;
+        });
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.jdbc.internal.connect;
 import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.session.Link;
-import dev.millrace.jdbc.internal.session.LocalLocks;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.jdbc.internal.session.SqlFailure;
@@ -24,17 +23,16 @@ final class Lease implements AutoCloseable {
         this.nested = nested;
     }
 
-    static Lease take(Connections connections, Duration lockTimeout, boolean nested, LocalLocks locks) {
-        return of(connections.take(lockTimeout), connections, lockTimeout, nested, locks);
+    static Lease take(Connections connections, Duration lockTimeout, boolean nested) {
+        return of(connections.take(lockTimeout), connections, lockTimeout, nested);
     }
 
-    private static Lease of(
-            Connection connection, Connections connections, Duration lockTimeout, boolean nested, LocalLocks locks) {
-        Aside aside = new Aside(connections, connection, second -> of(second, connections, lockTimeout, nested, locks));
+    private static Lease of(Connection connection, Connections connections, Duration lockTimeout, boolean nested) {
+        Aside aside = new Aside(connections, connection, second -> of(second, connections, lockTimeout, nested));
         Lease lease = null;
         try {
             boolean manual = !Sql.get(connection::getAutoCommit);
-            Link link = new Link(connection, manual && connections.isCallers(), lockTimeout, locks, aside);
+            Link link = new Link(connection, manual && connections.isCallers(), lockTimeout, aside);
             lease = new Lease(connections, Dialects.of(link), nested);
             if (manual && !link.joined()) {
                 Session session = lease.dialect.session();
@@ -65,6 +63,8 @@ final class Lease implements AutoCloseable {
                     + (nested
                             ? "This thread's own load may hold that lock. " + Access.LAMBDA_ADVICE
                             : "Try again when the other session has finished, or raise lockTimeout(...).");
+        } else if (failure.isDeadlock()) {
+            advice = " It and another session were waiting for each other, so it can succeed if it is run again.";
         }
         return failure.of(what, advice);
     }

@@ -1,7 +1,7 @@
 package dev.millrace.jdbc.internal.connect;
 
 import dev.millrace.EtlException;
-import dev.millrace.jdbc.internal.session.LocalLocks;
+import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
 import java.sql.Connection;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class OneConnection implements Connections {
         if (Thread.currentThread().equals(holder)) {
             throw new EtlException("This Database has one connection, and a load is using it. " + Access.LAMBDA_ADVICE);
         }
-        if (!LocalLocks.acquire(free, timeout)) {
+        if (!Session.acquire(free, timeout)) {
             throw new EtlException("This Database has one connection, and another thread has kept it for more than "
                     + Lease.seconds(timeout) + ". Try again later, or raise lockTimeout(...).");
         }

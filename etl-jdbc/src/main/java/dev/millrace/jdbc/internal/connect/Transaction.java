@@ -123,6 +123,9 @@ public final class Transaction {
         try {
             checkSound();
             settle();
+            if (begun) {
+                dialect().checkBeforeCommit();
+            }
             Session.checkInterrupt();
             if (savepoint != null) {
                 dialect().release(savepoint);

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,11 @@ public abstract class Catalog {
     /** Returns the name under which a table or column is created. */
     public final String storedName(String name) {
         return truncate(PLAIN.matcher(name).matches() ? fold(name) : name);
+    }
+
+    /** Runs DDL on a table, or a look at it. Where the database lets those overlap, it makes them take turns. */
+    public <T> T apartFromDdl(String table, Supplier<T> work) {
+        return work.get();
     }
 
     public final TableInfo describe(TableId table) {

@@ -185,6 +185,9 @@ public abstract class Dialect {
         leaveAutoCommit();
     }
 
+    /** Fails if a commit would succeed and yet not keep what the transaction wrote. */
+    public void checkBeforeCommit() {}
+
     public Savepoint savepoint() {
         return session.ask(Connection::setSavepoint);
     }

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** H2's information schema, names and types. Under DATABASE_TO_UPPER=FALSE its own names must be in capitals. */
@@ -37,8 +38,22 @@ final class H2Catalog extends Catalog {
     private static final String POSTGRESQL_MODE =
             "select count(*) from INFORMATION_SCHEMA.SETTINGS where SETTING_NAME = 'MODE' and SETTING_VALUE = 'PostgreSQL'";
 
-    H2Catalog(Session session) {
+    private final H2Locks locks;
+
+    H2Catalog(Session session, H2Locks locks) {
         super(session);
+        this.locks = locks;
+    }
+
+    /** H2 shows a new table before its keys, and an altered one is for a moment not there at all. */
+    @Override
+    public <T> T apartFromDdl(String table, Supplier<T> work) {
+        Runnable release = locks.acquire("DDL on " + table.toUpperCase(Locale.ROOT), table);
+        try {
+            return work.get();
+        } finally {
+            release.run();
+        }
     }
 
     @Override
@@ -115,6 +130,9 @@ final class H2Catalog extends Catalog {
 
     private static TableColumn column(ResultSet row) throws SQLException {
         String sql = row.getString(2);
+        if (sql == null) {
+            throw new SQLException("Another session is altering or dropping the table. Try again");
+        }
         // A domain is declared by its own name.
         ColumnType type = parse(sql.startsWith("\"") ? row.getString(8) : sql).withSql(sql);
         return new TableColumn(

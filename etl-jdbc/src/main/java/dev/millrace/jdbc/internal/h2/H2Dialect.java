@@ -8,6 +8,7 @@ import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.OpenQuery;
+import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Values;
@@ -26,20 +27,26 @@ import org.jspecify.annotations.Nullable;
 
 /** H2: DDL commits by itself, and rows go by prepared batches. */
 public final class H2Dialect extends Dialect {
-    private static final String LOCK_TIMEOUT = "HYT00";
     private static final String NOT_ENOUGH_RIGHTS = "90096";
     private static final String UNSAFE_VERSION = "2\\.5\\.25[02]\\b.*";
     private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
 
     private final H2Sessions sessions = new H2Sessions(session);
+    private final H2Locks locks = new H2Locks(link, session);
     private final Set<UUID> locked = new HashSet<>();
+    private final Set<TableId> written = new HashSet<>();
     private boolean lazy;
     private boolean inFile;
     /** Whether the last stage got its second connection; null before the first. */
     private @Nullable Boolean spare;
 
     public H2Dialect(Link link) {
-        super(link, "H2", new H2Values(), new H2Statements(), H2Catalog::new);
+        super(
+                link,
+                "H2",
+                new H2Values(),
+                new H2Statements(),
+                session -> new H2Catalog(session, new H2Locks(link, session)));
     }
 
     @Override
@@ -71,13 +78,11 @@ public final class H2Dialect extends Dialect {
         super.begin(forWriting);
     }
 
-    /** H2 has no named locks and no LOCK TABLE. Loads through another {@code Database} meet at rows and keys. */
+    /** H2 has no named locks and no LOCK TABLE. Loads of another process meet at rows and keys. */
     @Override
     public void lock(TableId table) {
         if (!locked.contains(lockKey(table))) {
-            Runnable release = link.locks()
-                    .acquire(lockKey(table).toString(), link.lockTimeout())
-                    .orElseThrow(() -> lockTimedOut(table, LOCK_TIMEOUT, 0));
+            Runnable release = locks.acquire(lockKey(table).toString(), table.name());
             session.onClose(release::run);
             locked.add(lockKey(table));
         }
@@ -95,8 +100,24 @@ public final class H2Dialect extends Dialect {
 
     private void awaitWriters(TableId table) {
         if (!sessions.awaitWriters(table, link.lockTimeout())) {
-            throw lockTimedOut(table, LOCK_TIMEOUT, 0);
+            throw lockTimedOut(table, H2Locks.TIMED_OUT, 0);
         }
+    }
+
+    /** The first write locks the table until the commit, and so keeps any later ALTER TABLE from starting. */
+    @Override
+    public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
+        if (written.add(table)) {
+            String insertNothing = "insert into " + statements.quote(table) + " ("
+                    + statements.quote(columns.get(0).name()) + ") select null where false";
+            catalog().apartFromDdl(table.name(), () -> session.update(insertNothing));
+        }
+        return super.writer(table, columns, truncated);
+    }
+
+    @Override
+    public void checkBeforeCommit() {
+        sessions.checkWrittenTables();
     }
 
     @Override
@@ -161,7 +182,7 @@ public final class H2Dialect extends Dialect {
 
     @Override
     public boolean isLockTimeout(SqlFailure failure) {
-        return failure.state().equals(LOCK_TIMEOUT);
+        return failure.state().equals(H2Locks.TIMED_OUT);
     }
 
     @Override

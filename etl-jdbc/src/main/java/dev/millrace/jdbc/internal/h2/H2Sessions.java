@@ -2,18 +2,29 @@ package dev.millrace.jdbc.internal.h2;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.session.Session;
+import dev.millrace.jdbc.internal.session.Sql;
+import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** What H2 tells of its sessions, in place of the named locks that it lacks. Only an administrator sees the others. */
+/** What H2 tells of its sessions. Only an administrator sees the others. */
 final class H2Sessions {
     private static final String SESSIONS =
             "select concat(SESSION_ID, ' ', extract(epoch from SESSION_START)) from INFORMATION_SCHEMA.SESSIONS";
+    private static final Pattern COPY = Pattern.compile("(.+)_COPY_(\\d+)_\\d+");
+    /** What H2 gives when a session ends, or ends its transaction, while it is being listed. */
+    private static final String LIST_TORN = "90098|HY000";
+
+    private static final int MOST_LOOKS = 100;
     private static final Duration LOOK = Duration.ofMillis(10);
 
     private final Session session;
@@ -47,8 +58,38 @@ final class H2Sessions {
         return awaited.isEmpty();
     }
 
+    /**
+     * Fails if the transaction's rows would be lost with a table that another session is doing away with. ALTER TABLE
+     * lets writers in while it copies the rows, and then drops the original; a write that waited for a drop succeeds.
+     */
+    void checkWrittenTables() {
+        List<TableId> written = look(
+                "select TABLE_SCHEMA, coalesce(TABLE_NAME, '') from INFORMATION_SCHEMA.LOCKS where SESSION_ID = session_id()",
+                row -> new TableId(null, row.getString(1), row.getString(2)));
+        if (written.stream().anyMatch(table -> table.name().isEmpty())) {
+            throw new EtlException(
+                    "Another session has altered or dropped a table while this one waited to write to it. Try again.");
+        }
+        for (TableId copy : session.list(
+                "select TABLE_SCHEMA, TABLE_NAME from INFORMATION_SCHEMA.TABLES where locate('_COPY_', TABLE_NAME) > 0",
+                row -> new TableId(null, row.getString(1), row.getString(2)))) {
+            Matcher name = COPY.matcher(copy.name());
+            if (name.matches() && written.contains(copy.sibling(name.group(1))) && others().contains(name.group(2))) {
+                throw new EtlException("Another session is altering " + name.group(1)
+                        + ", and H2 would lose the new rows." + " Try again. If none is, a killed one has left "
+                        + copy.name() + " behind: drop that.");
+            }
+        }
+    }
+
+    private List<String> others() {
+        return look(
+                "select SESSION_ID from INFORMATION_SCHEMA.SESSIONS where SESSION_ID <> session_id()",
+                row -> row.getString(1));
+    }
+
     private List<Integer> writers(TableId table) {
-        return session.list(
+        return look(
                 "select SESSION_ID from INFORMATION_SCHEMA.LOCKS"
                         + " where TABLE_SCHEMA = ? and TABLE_NAME = ? and SESSION_ID <> session_id()",
                 row -> row.getInt(1),
@@ -57,10 +98,23 @@ final class H2Sessions {
     }
 
     private List<String> signatures(String where) {
-        return session.list(
+        return look(
                 SESSIONS + where,
                 row -> "%016x"
                         .formatted(UUID.nameUUIDFromBytes(row.getString(1).getBytes(UTF_8))
                                 .getLeastSignificantBits()));
+    }
+
+    /** H2 lists its sessions without locking them, so a list can fail for no fault of the one that asks. */
+    private <T> List<T> look(String query, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
+        for (int look = 1; ; look++) {
+            try {
+                return session.list(query, mapper, arguments);
+            } catch (SqlFailure e) {
+                if (look == MOST_LOOKS || !e.state().matches(LIST_TORN)) {
+                    throw e;
+                }
+            }
+        }
     }
 }

@@ -12,8 +12,8 @@ import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,13 +29,15 @@ final class RowFitter {
     private final LoadPlan plan;
     private final List<ColumnFitter> fitters = new ArrayList<>();
     private final List<Swap> swaps = new ArrayList<>();
+    /** Adding a value locks its table, so all loads add a batch's values in the same order of tables. */
+    private final Set<Ids> lockOrder = new LinkedHashSet<>();
 
     /** A lookup at work. Lookups in the same column of the same table share their dimension. */
     private record Swap(LookupPlan plan, Ids dimension, ColumnFitter ids, Type idType) {}
 
     /** Calls {@code freeConnection} before it runs a statement. */
     RowFitter(RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
-        this(context, plan, dimensions(context, transaction, freeConnection));
+        this(context, plan, dimensions(context, transaction, plan, freeConnection));
     }
 
     /** Takes the ids of each lookup, whose values have the given type, from a function. */
@@ -66,14 +68,17 @@ final class RowFitter {
                     new ColumnFitter(Column.of(from.name(), idType), target.type(), label, null),
                     idType));
         }
+        swaps.stream()
+                .sorted(Comparator.comparing(swap -> swap.plan().table().id().toString()))
+                .forEach(swap -> lockOrder.add(swap.dimension()));
     }
 
     private static BiFunction<LookupPlan, Type, Ids> dimensions(
-            RunContext context, Transaction transaction, Runnable freeConnection) {
+            RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
         Map<List<Object>, Dimension> shared = new HashMap<>();
         return (lookup, type) -> shared.computeIfAbsent(
                 List.of(lookup.table().id(), lookup.value().name()),
-                unused -> new Dimension(context, new DimensionTable(transaction, lookup, type, freeConnection)));
+                unused -> new Dimension(context, new DimensionTable(transaction, plan, lookup, type, freeConnection)));
     }
 
     /** Returns the columns in the target's types, with the values of lookups still in place. */
@@ -165,7 +170,7 @@ final class RowFitter {
 
     /** Row by row, so that ids do not depend on where batches end; and only for rows that will be loaded. */
     private void addNew(@Nullable Object[][] values, int rows, RowFaults faults) {
-        Map<Ids, Set<Dimension.Wanted>> unknown = new LinkedHashMap<>();
+        Map<Ids, Set<Dimension.Wanted>> unknown = new HashMap<>();
         for (int row = 0; row < rows; row++) {
             for (int index = 0; index < values.length && !faults.has(row); index++) {
                 Swap swap = swaps.get(index);
@@ -177,6 +182,11 @@ final class RowFitter {
                 }
             }
         }
-        unknown.forEach(Ids::add);
+        for (Ids dimension : lockOrder) {
+            Set<Dimension.Wanted> wanted = unknown.get(dimension);
+            if (wanted != null) {
+                dimension.add(wanted);
+            }
+        }
     }
 }

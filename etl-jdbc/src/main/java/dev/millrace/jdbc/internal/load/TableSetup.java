@@ -62,13 +62,9 @@ final class TableSetup {
         if (missing(guess) == 0) {
             return guess;
         }
-        // Another load may be creating the same tables. A foreign key also locks its parent.
+        // Another load may be creating the same tables.
         dialect.lock(guess.table().id());
-        Stream.concat(guess.lookups().stream().map(LookupPlan::table), helpers(guess).stream())
-                .map(TableInfo::id)
-                .sorted(Comparator.comparing(TableId::toString))
-                .forEach(dialect::lock);
-        LoadPlan plan = again(guess);
+        LoadPlan plan = lockOthers(again(guess));
         while (true) {
             int missing = missing(plan);
             try {
@@ -85,6 +81,17 @@ final class TableSetup {
                 }
             }
         }
+    }
+
+    /** A foreign key locks its parent. An added column waits for other loads, and must not hold what they will need. */
+    private LoadPlan lockOthers(LoadPlan plan) {
+        Stream<TableInfo> parents = plan.isNew() ? plan.lookups().stream().map(LookupPlan::table) : Stream.empty();
+        List<TableId> others = Stream.concat(parents, helpers(plan).stream())
+                .map(TableInfo::id)
+                .sorted(Comparator.comparing(TableId::toString))
+                .toList();
+        others.forEach(dialect::lock);
+        return others.isEmpty() ? plan : again(plan);
     }
 
     private LoadPlan again(LoadPlan plan) {

@@ -115,7 +115,7 @@ final class TableWriter implements BatchWriter {
     @Override
     public void write(Batch batch) {
         step(() -> {
-            // The target is locked before any lookup table, in every load.
+            // A replace takes its locks here, ahead of those on the lookup tables.
             RowWriter writer = dryRun ? null : route().writer();
             Batch fitted = Objects.requireNonNull(fitter).fit(batch);
             if (writer != null && fitted.size() > 0) {

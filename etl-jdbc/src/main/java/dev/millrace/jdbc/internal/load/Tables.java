@@ -24,16 +24,19 @@ final class Tables {
     }
 
     Optional<TableInfo> find(TableName name) {
-        return found.computeIfAbsent(name, unused -> {
-            List<TableId> candidates = candidates(name);
-            return match(
-                            name.table(),
-                            candidates.stream().map(TableId::name).distinct().toList())
-                    .flatMap(stored -> candidates.stream()
-                            .filter(id -> id.name().equals(stored))
-                            .findFirst())
-                    .map(catalog::describe);
-        });
+        return found.computeIfAbsent(
+                name, unused -> catalog.apartFromDdl(name.table().name(), () -> lookUp(name)));
+    }
+
+    private Optional<TableInfo> lookUp(TableName name) {
+        List<TableId> candidates = candidates(name);
+        return match(
+                        name.table(),
+                        candidates.stream().map(TableId::name).distinct().toList())
+                .flatMap(stored -> candidates.stream()
+                        .filter(id -> id.name().equals(stored))
+                        .findFirst())
+                .map(catalog::describe);
     }
 
     /** Returns the name that a table has, or would be created with. */

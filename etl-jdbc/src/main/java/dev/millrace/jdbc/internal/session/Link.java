@@ -9,8 +9,7 @@ import java.time.Duration;
  * @param joined whether it is in a transaction of the caller's, who may use it between any two of our calls
  * @param lockTimeout the longest that a statement may wait for a lock
  */
-public record Link(
-        Connection connection, boolean joined, Duration lockTimeout, LocalLocks locks, SecondConnection aside) {
+public record Link(Connection connection, boolean joined, Duration lockTimeout, SecondConnection aside) {
     /** Another connection to the same database, for a statement that would commit. */
     public interface SecondConnection {
         /** Runs a statement, and tells whether a connection for it came in time. */

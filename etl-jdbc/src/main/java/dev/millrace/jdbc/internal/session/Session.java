@@ -6,11 +6,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -54,6 +57,16 @@ public final class Session {
 
     public static void checkInterrupt() {
         if (Thread.currentThread().isInterrupted()) {
+            throw StatementThread.interrupted();
+        }
+    }
+
+    /** Takes a permit, and tells whether that was in time. An interrupt ends the wait as it ends a statement. */
+    public static boolean acquire(Semaphore lock, Duration timeout) {
+        try {
+            return lock.tryAcquire(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
             throw StatementThread.interrupted();
         }
     }

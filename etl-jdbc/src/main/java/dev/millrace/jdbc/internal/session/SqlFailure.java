@@ -32,6 +32,10 @@ public final class SqlFailure extends EtlException {
         return state().matches("(08|57P).*|25P0[34]|90007|90067|90098|90121");
     }
 
+    public boolean isDeadlock() {
+        return state().matches("40001|40P01");
+    }
+
     /** Returns this as the error to show for something such as {@code The load into cars}. */
     public EtlException of(String what, String advice) {
         String lost = isConnectionLost() ? " The connection to the database was lost." : "";
