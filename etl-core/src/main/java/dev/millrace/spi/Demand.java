@@ -118,12 +118,7 @@ public final class Demand implements Serializable {
 
     /** Tells whether a column's spelling must travel with it. */
     public boolean needsSpelling(int column) {
-        return uses[column].level == Use.Level.MAYBE_TEXT || isBoundForText(column);
-    }
-
-    /** Tells whether a column surely ends as text, so that keys which are spelt differently must stay apart. */
-    public boolean isBoundForText(int column) {
-        return uses[column].isBoundForText();
+        return uses[column].level == Use.Level.MAYBE_TEXT || uses[column].isBoundForText();
     }
 
     /** Returns this demand with at least the given use of some columns. */

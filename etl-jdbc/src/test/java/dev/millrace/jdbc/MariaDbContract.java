@@ -22,6 +22,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
@@ -91,6 +92,38 @@ abstract class MariaDbContract extends DialectContract {
 
             sql.run("create table wide (bits bit(64))", "insert into wide values (18446744073709551615)");
             assertFails(() -> Pipeline.from(db.query("select bits from wide")).toList(), "18446744073709551615");
+        }
+
+        @Test
+        void computedBitsAreNotReadAsTheBytesOfTheirDigits() {
+            sql.run("create table t (n int, bits bit(16))", "insert into t values (1, 10), (2, 12592)");
+
+            assertFails(() -> Pipeline.from(db.query("select min(bits) from t")).toList(), "Add + 0");
+            assertThat(Pipeline.from(db.query("select bits, coalesce(bits) + 0 as computed from t order by n"))
+                            .toList())
+                    .map(row -> row.getLong("bits") + "|" + row.getLong("computed"))
+                    .containsExactly("10|10", "12592|12592");
+        }
+
+        @Test
+        void aTableThatIsBeingDefinedIsWaitedFor() throws Exception {
+            String creating =
+                    "select 1 from information_schema.processlist where db = database() and state = 'User sleep'";
+
+            FutureTask<Long> create = new FutureTask<>(() -> db.execute("create table t as select sleep(1) as n"));
+
+            db.transaction(tx -> {
+                // From here on the session holds a lock.
+                rows("n", 1).load(tx.table("other").upsert("n"));
+                new Thread(create).start();
+                while (sql.rows(creating).isEmpty() && !create.isDone()) {
+                    LockSupport.parkNanos(1_000_000);
+                }
+                rows("n", 1).load(tx.table("t").append());
+            });
+
+            create.get();
+            assertThat(sql.rows("select n from t order by n")).containsExactly("0", "1");
         }
 
         @Test

@@ -14,30 +14,39 @@ import org.jspecify.annotations.Nullable;
  * @param type what values are converted to; TEXT where the database parses them; null to take each type as it is
  * @param limits what the database would refuse or, worse, change
  * @param loose whether the database may take different texts as equal, as under a collation that ignores case
+ * @param misread the type whose 10 it would take for another, if it holds bits and takes only their digits or their number
  */
-public record ColumnType(String sql, String name, @Nullable Type type, List<Limit> limits, boolean loose)
-        implements Serializable {
+public record ColumnType(
+        String sql,
+        String name,
+        @Nullable Type type,
+        List<Limit> limits,
+        boolean loose,
+        @Nullable Type misread) implements Serializable {
+    public ColumnType(String sql, String name, @Nullable Type type, List<Limit> limits) {
+        this(sql, name, type, limits, false, null);
+    }
+
     public ColumnType and(Limit limit) {
         return new ColumnType(
                 sql,
                 name,
                 type,
                 Stream.concat(limits.stream(), Stream.of(limit)).toList(),
-                loose);
+                loose,
+                misread);
     }
 
     public ColumnType looseIf(boolean condition) {
-        return new ColumnType(sql, name, type, limits, loose || (condition && type == Type.TEXT));
+        return new ColumnType(sql, name, type, limits, loose || (condition && type == Type.TEXT), misread);
     }
 
     public ColumnType withSql(String declared) {
-        return new ColumnType(declared, name, type, limits, loose);
+        return new ColumnType(declared, name, type, limits, loose, misread);
     }
 
-    /** Tells whether a value such as 10 could mean its digits or its number: a column of bits takes only one of the two. */
-    public boolean findsAmbiguous(Type given) {
-        return name.matches("bit( varying)?")
-                && ((type == Type.TEXT && given == Type.INTEGER) || (type == Type.INTEGER && given == Type.TEXT));
+    public ColumnType misreading(Type given) {
+        return new ColumnType(sql, name, type, limits, loose, given);
     }
 
     /** Returns the type to which values of {@code given} are converted. */

@@ -50,7 +50,7 @@ public record DeclaredType(String sql, String name, String arguments) {
 
     /** Returns this as a column type whose values are converted to {@code type} and held to some limits. */
     public ColumnType holding(Type type, Limit... limits) {
-        return new ColumnType(sql, name, type, List.of(limits), false);
+        return new ColumnType(sql, name, type, List.of(limits));
     }
 
     /** Returns this as a signed whole number of some bits. */

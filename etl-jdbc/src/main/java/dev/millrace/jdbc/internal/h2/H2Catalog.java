@@ -7,6 +7,7 @@ import dev.millrace.jdbc.internal.catalog.Limit;
 import dev.millrace.jdbc.internal.catalog.Limits;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.session.Session;
@@ -68,15 +69,26 @@ final class H2Catalog extends Catalog {
 
     @Override
     public List<TableId> tables(@Nullable String catalog, @Nullable String schema) {
-        return session.list(
+        String stored = schema != null ? schema : currentSchema();
+        return TornLists.repeat(() -> session.list(
                 "select TABLE_SCHEMA, TABLE_NAME from INFORMATION_SCHEMA.TABLES where TABLE_SCHEMA = ?",
                 row -> new TableId(catalog, row.getString(1), row.getString(2)),
-                schema != null ? schema : currentSchema());
+                stored));
     }
 
     @Override
     protected List<TableColumn> columns(TableId table) {
-        return session.list(COLUMNS, H2Catalog::column, table.schema(), table.name());
+        return TornLists.repeat(() -> session.list(COLUMNS, H2Catalog::column, table.schema(), table.name()));
+    }
+
+    @Override
+    protected List<KeyPart> keyParts(TableId table) {
+        return TornLists.repeat(() -> super.keyParts(table));
+    }
+
+    @Override
+    protected List<ReferencePart> referenceParts(TableInfo parent) {
+        return TornLists.repeat(() -> super.referenceParts(parent));
     }
 
     @Override
@@ -131,7 +143,7 @@ final class H2Catalog extends Catalog {
     private static TableColumn column(ResultSet row) throws SQLException {
         String sql = row.getString(2);
         if (sql == null) {
-            throw new SQLException("Another session is altering or dropping the table. Try again");
+            throw new SQLException("Another session is altering or dropping the table", TornLists.GENERAL_ERROR);
         }
         // A domain is declared by its own name.
         ColumnType type = parse(sql.startsWith("\"") ? row.getString(8) : sql).withSql(sql);

@@ -6,7 +6,6 @@ import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
-import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +20,6 @@ final class H2Sessions {
     private static final String SESSIONS =
             "select concat(SESSION_ID, ' ', extract(epoch from SESSION_START)) from INFORMATION_SCHEMA.SESSIONS";
     private static final Pattern COPY = Pattern.compile("(.+)_COPY_(\\d+)_\\d+");
-    /** What H2 gives when a session ends, or ends its transaction, while it is being listed. */
-    private static final String LIST_TORN = "90098|HY000";
-
-    private static final int MOST_LOOKS = 100;
     private static final Duration LOOK = Duration.ofMillis(10);
 
     private final Session session;
@@ -70,7 +65,7 @@ final class H2Sessions {
             throw new EtlException(
                     "Another session has altered or dropped a table while this one waited to write to it. Try again.");
         }
-        for (TableId copy : session.list(
+        for (TableId copy : look(
                 "select TABLE_SCHEMA, TABLE_NAME from INFORMATION_SCHEMA.TABLES where locate('_COPY_', TABLE_NAME) > 0",
                 row -> new TableId(null, row.getString(1), row.getString(2)))) {
             Matcher name = COPY.matcher(copy.name());
@@ -105,16 +100,7 @@ final class H2Sessions {
                                 .getLeastSignificantBits()));
     }
 
-    /** H2 lists its sessions without locking them, so a list can fail for no fault of the one that asks. */
     private <T> List<T> look(String query, Sql.RowMapper<T> mapper, @Nullable Object... arguments) {
-        for (int look = 1; ; look++) {
-            try {
-                return session.list(query, mapper, arguments);
-            } catch (SqlFailure e) {
-                if (look == MOST_LOOKS || !e.state().matches(LIST_TORN)) {
-                    throw e;
-                }
-            }
-        }
+        return TornLists.repeat(() -> session.list(query, mapper, arguments));
     }
 }

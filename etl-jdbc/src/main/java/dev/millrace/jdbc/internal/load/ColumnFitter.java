@@ -32,7 +32,7 @@ final class ColumnFitter {
         this.limits = type.limits();
         this.whyNotNull = whyNotNull;
         this.label = label;
-        if (type.findsAmbiguous(from.type()) && !from.inference().vacant()) {
+        if (from.type() == type.misread() && !from.inference().vacant()) {
             throw new EtlException(
                     label + " holds bits, and in the " + from.type() + " column " + Messages.quote(from.name())
                             + " a value such as 10 could mean ten or two. Give it "

@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.session.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,12 +25,14 @@ final class MariaDbCatalog extends Catalog {
     private static final int PACKET_MARGIN = 1024;
     private static final String OF_TABLE = " where table_schema = ? and table_name = ?";
 
+    private final InformationSchema definitions;
     private final boolean mariaDbServer;
     private final MariaDbTypes types;
     private long packetBytes;
 
-    MariaDbCatalog(Session session, boolean mariaDbServer) {
+    MariaDbCatalog(Session session, Duration lockTimeout, boolean mariaDbServer) {
         super(session);
+        this.definitions = new InformationSchema(session, lockTimeout);
         this.mariaDbServer = mariaDbServer;
         this.types = new MariaDbTypes(mariaDbServer);
     }
@@ -55,13 +58,14 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     protected List<TableColumn> columns(TableId table) {
-        session.first(
+        definitions
+                .list(
                         "select engine from information_schema.tables" + OF_TABLE + " and engine in"
                                 + " (select engine from information_schema.engines where transactions = 'NO')",
                         row -> row.getString(1),
                         table.schema(),
                         table.name())
-                .ifPresent(engine -> {
+                .forEach(engine -> {
                     throw new EtlException(table.name() + " uses the engine " + engine + ", which cannot roll back, so"
                             + " a failed load would leave it half written. Change its engine to InnoDB.");
                 });
@@ -69,17 +73,18 @@ final class MariaDbCatalog extends Catalog {
     }
 
     boolean isView(TableId table) {
-        return session.number(
-                        "select count(*) from information_schema.tables" + OF_TABLE + " and table_type = 'VIEW'",
-                        table.schema(),
-                        table.name())
-                > 0;
+        String type = "select table_type from information_schema.tables" + OF_TABLE;
+        return definitions
+                .list(type, row -> row.getString(1), table.schema(), table.name())
+                .contains("VIEW");
     }
 
     boolean showsDeleteTrigger(TableId table) {
-        String triggers = "select count(*) from information_schema.triggers"
-                + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'DELETE'";
-        return session.number(triggers, table.schema(), table.name()) > 0;
+        String events = "select event_manipulation from information_schema.triggers"
+                + " where event_object_schema = ? and event_object_table = ?";
+        return definitions
+                .list(events, row -> row.getString(1), table.schema(), table.name())
+                .contains("DELETE");
     }
 
     /** Returns the names of the foreign keys that point at a table, by their own tables, as far as the user sees them. */
@@ -107,7 +112,7 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     protected List<KeyPart> keyParts(TableId table) {
-        return session.list(
+        return definitions.list(
                 "select index_name, column_name, index_name = 'PRIMARY' from information_schema.statistics" + OF_TABLE
                         + " and non_unique = 0 order by index_name, seq_in_index",
                 KeyPart::read,
@@ -129,7 +134,7 @@ final class MariaDbCatalog extends Catalog {
     }
 
     private List<ReferencePart> referenceParts(TableId parent, String more, @Nullable Object... arguments) {
-        return session.list(
+        return definitions.list(
                 """
                 select table_schema, table_name, constraint_name, column_name, referenced_column_name
                 from information_schema.key_column_usage
@@ -167,14 +172,14 @@ final class MariaDbCatalog extends Catalog {
         packetBytes();
         // MariaDB's JSON is a LONGTEXT with this check.
         List<String> checks = mariaDbServer
-                ? session.list(
+                ? definitions.list(
                         "select check_clause from information_schema.check_constraints"
                                 + " where constraint_schema = ? and table_name = ?",
                         row -> row.getString(1),
                         table.schema(),
                         table.name())
                 : List.of();
-        return session.list(
+        return definitions.list(
                 "select column_name, column_type, is_nullable, extra, column_default, collation_name, column_comment"
                         + " from information_schema.columns" + OF_TABLE + " order by ordinal_position",
                 row -> column(row, checks),

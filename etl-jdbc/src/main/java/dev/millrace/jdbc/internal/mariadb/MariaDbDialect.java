@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MariaDB and MySQL: DDL commits by itself, and rows go by bulk batches, since LOAD DATA LOCAL cuts values silently. */
 public final class MariaDbDialect extends Dialect {
-    private static final int LOCK_WAIT_TIMEOUT = 1205;
+    static final int LOCK_WAIT_TIMEOUT = 1205;
     private static final int DUPLICATE_ENTRY = 1062;
     private static final Set<Integer> DATA_ERRORS = Set.of(1118, 1265, 1364, 1366, 1644, 3819);
     private static final Set<Integer> ACCESS_ERRORS = Set.of(1044, 1142);
@@ -53,7 +53,7 @@ public final class MariaDbDialect extends Dialect {
                 mariaDbServer ? "MariaDB" : "MySQL",
                 new MariaDbValues(),
                 new MariaDbStatements(mariaDbServer),
-                session -> new MariaDbCatalog(session, mariaDbServer));
+                session -> new MariaDbCatalog(session, link.lockTimeout(), mariaDbServer));
         this.mariaDbServer = mariaDbServer;
         this.deletes = new MariaDbDeletes(this, session, catalog, mariaDbServer);
         this.mariaDbDriver =

@@ -104,7 +104,10 @@ record MariaDbTypes(boolean mariaDbServer) {
             case "mediumint" -> whole(type, 24, unsigned);
             case "int" -> whole(type, 32, unsigned);
             case "bigint" -> unsigned ? type.holding(Type.DECIMAL, Limits.digits(20, 0)) : type.holding(Type.INTEGER);
-            case "bit" -> type.number(0, 1) == 1 ? type.holding(Type.BOOLEAN) : whole(type, type.number(0, 1), true);
+            case "bit" ->
+                type.number(0, 1) == 1
+                        ? type.holding(Type.BOOLEAN)
+                        : whole(type, type.number(0, 1), true).misreading(Type.TEXT);
             case "year" -> type.holding(Type.INTEGER, Limits.range(1901, 2155));
             case "decimal" -> type.decimal(10);
             case "float" -> type.holding(Type.FLOAT, Limits.finite(), Limits.singlePrecision());

@@ -58,12 +58,31 @@ final class MariaDbValues extends Values {
             return local == null ? null : ((LocalDateTime) local).toInstant(offset);
         }
         Object value = isTemporal(type) ? readDate(result, column, type) : super.read(result, column, type);
-        if (value instanceof Long number
-                && number < 0
-                && result.getMetaData().getColumnTypeName(column).equalsIgnoreCase("BIT")) {
-            throw notA(type, Long.toUnsignedString(number));
+        if (value instanceof Long number && (number < 0 || isDigit(number))) {
+            checkBits(result.getMetaData(), column, number);
         }
         return value;
+    }
+
+    /** The server sends computed bits, such as their maximum, as bytes or as decimal digits, and does not say which. */
+    private static void checkBits(ResultSetMetaData result, int column, long number) throws SQLException {
+        if (!result.getColumnTypeName(column).equalsIgnoreCase("BIT")) {
+            return;
+        } else if (number < 0) {
+            throw notA(Type.INTEGER, Long.toUnsignedString(number));
+        }
+        long rest = number;
+        while (isDigit(rest)) {
+            rest >>>= Byte.SIZE;
+        }
+        if (rest == 0 && result.getCatalogName(column).isEmpty()) {
+            throw new BadValueException(
+                    "the server sends computed bits in a form that could mean two numbers. Add + 0 to the expression");
+        }
+    }
+
+    private static boolean isDigit(long lowestByte) {
+        return (byte) lowestByte >= '0' && (byte) lowestByte <= '9';
     }
 
     /** A date may have zeros for parts, which one driver turns into null. */

@@ -149,13 +149,17 @@ public final class PostgresDialect extends Dialect {
 
     @Override
     public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
+        String names = statements.quoteAll(TableColumn.names(columns));
+        // This locks the table as the first row will. That row may come too late: after a lookup table has been locked.
+        session.update("explain insert into " + quote(table) + " (" + names + ") overriding system value values (null"
+                + ", null".repeat(columns.size() - 1) + ")");
         if (!truncated && !canCopy(table, columns)) {
             return super.writer(table, columns, false);
         }
         CopyEncoder encoder =
                 BinaryCopyEncoder.supports(columns) ? new BinaryCopyEncoder(columns) : new TextCopyEncoder();
-        String copy = "copy " + quote(table) + " (" + statements.quoteAll(TableColumn.names(columns))
-                + ") from stdin (format " + encoder.format() + (truncated ? ", freeze)" : ")");
+        String copy = "copy " + quote(table) + " (" + names + ") from stdin (format " + encoder.format()
+                + (truncated ? ", freeze)" : ")");
         return new CopyWriter(
                 session, driver(), copy, encoder, link.joined(), () -> catalog.checkUnchanged(table, columns));
     }

@@ -82,6 +82,7 @@ final class PostgresTypes {
             case "bytea" -> type.holding(Type.BYTES);
             case "json", "jsonb" -> type.holding(Type.JSON);
             case "uuid" -> type.holding(Type.TEXT, Limits.uuid()).looseIf(true);
+            case "bit", "bit varying" -> serverParsed(type).misreading(Type.INTEGER);
             case "daterange", "datemultirange" -> serverParsed(type).and(Literals.bounds(parse("date")));
             case "tsrange", "tsmultirange" -> serverParsed(type).and(Literals.bounds(timestamp(type, Type.TIMESTAMP)));
             case "tstzrange", "tstzmultirange" ->

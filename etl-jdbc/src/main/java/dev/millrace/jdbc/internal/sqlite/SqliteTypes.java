@@ -53,14 +53,10 @@ final class SqliteTypes {
     static ColumnType parse(String sql) {
         DeclaredType type = DeclaredType.parse(sql);
         return switch (type.name()) {
-            case "" -> new ColumnType(sql, type.name(), null, List.of(SqliteTypes::notANumber), false);
+            case "" -> new ColumnType(sql, type.name(), null, List.of(SqliteTypes::notANumber));
             case "any" ->
                 new ColumnType(
-                        sql,
-                        type.name(),
-                        null,
-                        List.of(SqliteTypes::notANumber, SqliteTypes::changedByAffinity),
-                        false);
+                        sql, type.name(), null, List.of(SqliteTypes::notANumber, SqliteTypes::changedByAffinity));
             case "boolean", "bool", "bit" -> type.holding(Type.BOOLEAN);
             case "tinyint" -> type.signed(Byte.SIZE);
             case "smallint", "int2" -> type.signed(Short.SIZE);
