@@ -98,8 +98,9 @@ abstract class MariaDbContract extends DialectContract {
         void computedBitsAreNotReadAsTheBytesOfTheirDigits() {
             sql.run("create table t (n int, bits bit(16))", "insert into t values (1, 10), (2, 12592)");
 
-            assertFails(() -> Pipeline.from(db.query("select min(bits) from t")).toList(), "Add + 0");
-            assertThat(Pipeline.from(db.query("select bits, coalesce(bits) + 0 as computed from t order by n"))
+            assertFails(() -> Pipeline.from(db.query("select min(bits) from t")).toList(), "two numbers");
+            assertThat(Pipeline.from(db.query(
+                                    "select bits, cast(coalesce(bits) as signed) as computed from t order by n"))
                             .toList())
                     .map(row -> row.getLong("bits") + "|" + row.getLong("computed"))
                     .containsExactly("10|10", "12592|12592");

@@ -10,6 +10,7 @@ import dev.millrace.jdbc.Lookup;
 import dev.millrace.jdbc.TableSink;
 import dev.millrace.jdbc.testing.Server;
 import java.time.Duration;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -47,7 +48,7 @@ abstract class RacingLoadsContract extends OnDatabase {
             race(round, load -> {
                 try (Database own = Database.connect(sql.url())) {
                     TableSink sink = own.table(table).append().addColumns().lookup(lookup);
-                    loadDespiteAlters(rows("a,c" + load % 3, "a" + load, 1), sink);
+                    loadDespiteAlters(rows("a,c" + load % 3, "a" + load, 1), sink, LOADS);
                 }
             });
 
@@ -80,15 +81,36 @@ abstract class RacingLoadsContract extends OnDatabase {
                 .containsExactly(values + "|" + values);
     }
 
+    @Test
+    void anUpsertThatWaitsForALookupLetsItsHolderUpsertTheSameTable() throws Exception {
+        Lookup lookup = Lookup.of("a").in("a", "name");
+        rows("n,a", 0, "old").load(db.table("sales").append().lookup(lookup));
+        rows("n,a", 0, "old").load(db.table("stock").upsert("n").lookup(lookup));
+        FutureTask<?> lone = new FutureTask<>(
+                () -> rows("n,a", 1, "lone").load(db.table("stock").upsert("n").lookup(lookup)));
+
+        db.transaction(tx -> {
+            rows("n,a", 2, "new").load(tx.table("sales").append().lookup(lookup));
+            new Thread(lone).start();
+            LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+            rows("n,a", 2, "new").load(tx.table("stock").upsert("n").lookup(lookup));
+        });
+
+        lone.get();
+        assertThat(sql.rows("select n from stock order by n")).containsExactly("0", "1", "2");
+    }
+
     /** MariaDB's ALTER TABLE also locks the lookup's table, and so can end another load, which then says to run it again. */
-    private void loadDespiteAlters(Pipeline input, TableSink sink) {
+    private void loadDespiteAlters(Pipeline input, TableSink sink, int triesLeft) {
         try {
             input.load(sink);
         } catch (EtlException e) {
-            if (!server.is(Server.MARIADB, Server.MYSQL) || !e.getMessage().contains("if it is run again")) {
+            if (triesLeft == 0
+                    || !server.is(Server.MARIADB, Server.MYSQL)
+                    || !e.getMessage().contains("if it is run again")) {
                 throw e;
             }
-            loadDespiteAlters(input, sink);
+            loadDespiteAlters(input, sink, triesLeft - 1);
         }
     }
 

@@ -167,7 +167,7 @@ public final class Definitions {
     }
 
     private static void change(Dialect on, Made made, Runnable ddl) {
-        on.catalog().apartFromDdl(made.table().name(), () -> {
+        on.catalog().apartFromDdl(made.table(), () -> {
             ddl.run();
             return made;
         });

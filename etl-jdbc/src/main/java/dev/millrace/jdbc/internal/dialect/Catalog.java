@@ -87,8 +87,8 @@ public abstract class Catalog {
         return truncate(PLAIN.matcher(name).matches() ? fold(name) : name);
     }
 
-    /** Runs DDL on a table, or a look at it. Where the database lets those overlap, it makes them take turns. */
-    public <T> T apartFromDdl(String table, Supplier<T> work) {
+    /** Runs DDL on a table, whose name may be in any case, or a look at it. Where the database lets those overlap, it makes them take turns. */
+    public <T> T apartFromDdl(TableId table, Supplier<T> work) {
         return work.get();
     }
 

@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jooq.Condition;
@@ -94,6 +95,12 @@ public abstract class Dialect {
      * block readers, and the table need not exist.
      */
     public abstract void lock(TableId table);
+
+    /** Takes the {@link #lock}, and returns whether it then proves needed. If not, it is given up where that can be done. */
+    public boolean lockIf(TableId table, BooleanSupplier needed) {
+        lock(table);
+        return needed.getAsBoolean();
+    }
 
     /** Tells whether it is known that no session, of any process, holds the {@link #lock} of a {@linkplain #newDurableStageId durable stage}. */
     public boolean isKnownUnlocked(TableId table) {

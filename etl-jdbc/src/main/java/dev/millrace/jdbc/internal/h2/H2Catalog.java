@@ -48,8 +48,14 @@ final class H2Catalog extends Catalog {
 
     /** H2 shows a new table before its keys, and an altered one is for a moment not there at all. */
     @Override
-    public <T> T apartFromDdl(String table, Supplier<T> work) {
-        Runnable release = locks.acquire("DDL on " + table.toUpperCase(Locale.ROOT), table);
+    public <T> T apartFromDdl(TableId table, Supplier<T> work) {
+        TableId whole = table.schema() != null ? table : new TableId(null, currentSchema(), table.name());
+        if (new H2Sessions(session).hasWritten(whole)) {
+            // Any DDL on it is waiting for this transaction.
+            return work.get();
+        }
+        Runnable release =
+                locks.acquire("DDL on " + (whole.schema() + "." + whole.name()).toUpperCase(Locale.ROOT), table.name());
         try {
             return work.get();
         } finally {

@@ -19,10 +19,11 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** H2: DDL commits by itself, and rows go by prepared batches. */
@@ -33,8 +34,9 @@ public final class H2Dialect extends Dialect {
 
     private final H2Sessions sessions = new H2Sessions(session);
     private final H2Locks locks = new H2Locks(link, session);
-    private final Set<UUID> locked = new HashSet<>();
-    private final Set<TableId> written = new HashSet<>();
+    /** How to release each lock that is held. */
+    private final Map<UUID, Runnable> locked = new HashMap<>();
+
     private boolean lazy;
     private boolean inFile;
     /** Whether the last stage got its second connection; null before the first. */
@@ -81,10 +83,27 @@ public final class H2Dialect extends Dialect {
     /** H2 has no named locks and no LOCK TABLE. Loads of another process meet at rows and keys. */
     @Override
     public void lock(TableId table) {
-        if (!locked.contains(lockKey(table))) {
-            Runnable release = locks.acquire(lockKey(table).toString(), table.name());
-            session.onClose(release::run);
-            locked.add(lockKey(table));
+        UUID key = lockKey(table);
+        if (!locked.containsKey(key)) {
+            locked.put(key, locks.acquire(key.toString(), table.name()));
+            session.onClose(() -> unlock(key));
+        }
+    }
+
+    @Override
+    public boolean lockIf(TableId table, BooleanSupplier needed) {
+        boolean heldBefore = locked.containsKey(lockKey(table));
+        boolean kept = super.lockIf(table, needed);
+        if (!kept && !heldBefore) {
+            unlock(lockKey(table));
+        }
+        return kept;
+    }
+
+    private void unlock(UUID key) {
+        Runnable release = locked.remove(key);
+        if (release != null) {
+            release.run();
         }
     }
 
@@ -104,15 +123,25 @@ public final class H2Dialect extends Dialect {
         }
     }
 
-    /** The first write locks the table until the commit, and so keeps any later ALTER TABLE from starting. */
     @Override
     public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
-        if (written.add(table)) {
-            String insertNothing = "insert into " + statements.quote(table) + " ("
-                    + statements.quote(columns.get(0).name()) + ") select null where false";
-            catalog().apartFromDdl(table.name(), () -> session.update(insertNothing));
-        }
+        keepAltersOut(table, columns.get(0));
         return super.writer(table, columns, truncated);
+    }
+
+    @Override
+    public void insertStaged(TableId table, Stage stage) {
+        keepAltersOut(table, stage.columns().get(0));
+        super.insertStaged(table, stage);
+    }
+
+    /** A write locks its table until the commit, and so keeps any later ALTER TABLE from starting. */
+    private void keepAltersOut(TableId table, TableColumn column) {
+        if (!sessions.hasWritten(table)) {
+            String insertNothing = "insert into " + statements.quote(table) + " (" + statements.quote(column.name())
+                    + ") select null where false";
+            catalog().apartFromDdl(table, () -> session.update(insertNothing));
+        }
     }
 
     @Override

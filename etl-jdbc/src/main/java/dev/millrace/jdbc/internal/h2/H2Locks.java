@@ -58,18 +58,14 @@ final class H2Locks {
         };
     }
 
-    /** A file has one path, however its URL spells that. */
+    /** A database has one path or name, by whichever URL it is reached. */
     private String database() {
         if (database == null) {
             String url = Sql.get(() -> link.connection().getMetaData().getURL());
-            if (url.equals(PRIVATE_DATABASE)) {
-                database = UUID.randomUUID().toString();
-            } else if (url.matches("jdbc:h2:(mem|tcp|ssl):.*")) {
-                database = url;
-            } else {
-                database = session.list("select coalesce(database_path(), database())", row -> row.getString(1))
-                        .get(0);
-            }
+            database = url.equals(PRIVATE_DATABASE)
+                    ? UUID.randomUUID().toString()
+                    : session.list("select coalesce(database_path(), database())", row -> row.getString(1))
+                            .get(0);
         }
         return database;
     }

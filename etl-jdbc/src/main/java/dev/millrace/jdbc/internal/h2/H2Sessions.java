@@ -20,6 +20,7 @@ final class H2Sessions {
     private static final String SESSIONS =
             "select concat(SESSION_ID, ' ', extract(epoch from SESSION_START)) from INFORMATION_SCHEMA.SESSIONS";
     private static final Pattern COPY = Pattern.compile("(.+)_COPY_(\\d+)_\\d+");
+    private static final int LOOKS_FOR_A_STEP = 20;
     private static final Duration LOOK = Duration.ofMillis(10);
 
     private final Session session;
@@ -58,9 +59,7 @@ final class H2Sessions {
      * lets writers in while it copies the rows, and then drops the original; a write that waited for a drop succeeds.
      */
     void checkWrittenTables() {
-        List<TableId> written = look(
-                "select TABLE_SCHEMA, coalesce(TABLE_NAME, '') from INFORMATION_SCHEMA.LOCKS where SESSION_ID = session_id()",
-                row -> new TableId(null, row.getString(1), row.getString(2)));
+        List<TableId> written = written();
         if (written.stream().anyMatch(table -> table.name().isEmpty())) {
             throw new EtlException(
                     "Another session has altered or dropped a table while this one waited to write to it. Try again.");
@@ -69,18 +68,40 @@ final class H2Sessions {
                 "select TABLE_SCHEMA, TABLE_NAME from INFORMATION_SCHEMA.TABLES where locate('_COPY_', TABLE_NAME) > 0",
                 row -> new TableId(null, row.getString(1), row.getString(2)))) {
             Matcher name = COPY.matcher(copy.name());
-            if (name.matches() && written.contains(copy.sibling(name.group(1))) && others().contains(name.group(2))) {
+            if (name.matches()
+                    && written.contains(copy.sibling(name.group(1)))
+                    && worksOn(name.group(2), name.group(1))) {
                 throw new EtlException("Another session is altering " + name.group(1)
-                        + ", and H2 would lose the new rows." + " Try again. If none is, a killed one has left "
-                        + copy.name() + " behind: drop that.");
+                        + ", and H2 would lose the new rows. Try again.");
             }
         }
     }
 
-    private List<String> others() {
+    /** Tells whether the open transaction has written to a table, whose name may be in any case. */
+    boolean hasWritten(TableId table) {
+        String name = table.schema() + "." + table.name();
+        return written().stream().anyMatch(own -> own.toString().equalsIgnoreCase(name));
+    }
+
+    /** A table that has been dropped has an empty name. */
+    private List<TableId> written() {
         return look(
-                "select SESSION_ID from INFORMATION_SCHEMA.SESSIONS where SESSION_ID <> session_id()",
-                row -> row.getString(1));
+                "select TABLE_SCHEMA, coalesce(TABLE_NAME, '') from INFORMATION_SCHEMA.LOCKS where SESSION_ID = session_id()",
+                row -> new TableId(null, row.getString(1), row.getString(2)));
+    }
+
+    /** Each step of an ALTER TABLE names the table, but between two steps its session shows none. */
+    private boolean worksOn(String sessionId, String table) {
+        String query = "select locate(?, EXECUTING_STATEMENT) > 0 from INFORMATION_SCHEMA.SESSIONS"
+                + " where concat(SESSION_ID, '') = ? and SESSION_ID <> session_id()";
+        for (int look = 0; look < LOOKS_FOR_A_STEP; look++) {
+            List<Boolean> namesTable = look(query, row -> row.getBoolean(1), table.replace("\"", "\"\""), sessionId);
+            if (!namesTable.equals(List.of(false))) {
+                return !namesTable.isEmpty();
+            }
+            LockSupport.parkNanos(LOOK.toNanos());
+        }
+        return false;
     }
 
     private List<Integer> writers(TableId table) {

@@ -30,7 +30,6 @@ final class DimensionTable {
 
     private final Transaction transaction;
     private final Dialect dialect;
-    private final LoadPlan load;
     private final LookupPlan plan;
     private final Type valueType;
     private final Type idType;
@@ -39,8 +38,7 @@ final class DimensionTable {
     private final String value;
     private final String from;
 
-    DimensionTable(Transaction transaction, LoadPlan load, LookupPlan plan, Type valueType, Runnable freeConnection) {
-        this.load = load;
+    DimensionTable(Transaction transaction, LookupPlan plan, Type valueType, Runnable freeConnection) {
         this.transaction = transaction;
         this.dialect = transaction.dialect();
         this.plan = plan;
@@ -79,10 +77,6 @@ final class DimensionTable {
     void lock() {
         freeConnection.run();
         transaction.definitions().beforeWriting();
-        // Loads that took the two locks in different orders would wait for each other.
-        if (load.spec().locksItsTable()) {
-            dialect.lock(load.table().id());
-        }
         dialect.lock(plan.table().id());
     }
 

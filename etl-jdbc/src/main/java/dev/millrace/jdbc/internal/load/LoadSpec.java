@@ -99,9 +99,4 @@ public record LoadSpec(
         }
         return (mode instanceof Mode.Upsert ? "upsert into " : "append to ") + table;
     }
-
-    /** Tells whether the load will come to hold its table's lock even if it defines nothing. */
-    boolean locksItsTable() {
-        return !(mode instanceof Mode.Append) || has(Option.ONLY_NEW_FILES);
-    }
 }

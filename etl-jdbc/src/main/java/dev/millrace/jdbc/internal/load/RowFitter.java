@@ -37,7 +37,7 @@ final class RowFitter {
 
     /** Calls {@code freeConnection} before it runs a statement. */
     RowFitter(RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
-        this(context, plan, dimensions(context, transaction, plan, freeConnection));
+        this(context, plan, dimensions(context, transaction, freeConnection));
     }
 
     /** Takes the ids of each lookup, whose values have the given type, from a function. */
@@ -74,11 +74,11 @@ final class RowFitter {
     }
 
     private static BiFunction<LookupPlan, Type, Ids> dimensions(
-            RunContext context, Transaction transaction, LoadPlan plan, Runnable freeConnection) {
+            RunContext context, Transaction transaction, Runnable freeConnection) {
         Map<List<Object>, Dimension> shared = new HashMap<>();
         return (lookup, type) -> shared.computeIfAbsent(
                 List.of(lookup.table().id(), lookup.value().name()),
-                unused -> new Dimension(context, new DimensionTable(transaction, plan, lookup, type, freeConnection)));
+                unused -> new Dimension(context, new DimensionTable(transaction, lookup, type, freeConnection)));
     }
 
     /** Returns the columns in the target's types, with the values of lookups still in place. */

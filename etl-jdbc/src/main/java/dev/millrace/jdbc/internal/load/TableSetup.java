@@ -62,9 +62,11 @@ final class TableSetup {
         if (missing(guess) == 0) {
             return guess;
         }
-        // Another load may be creating the same tables.
-        dialect.lock(guess.table().id());
-        LoadPlan plan = lockOthers(again(guess));
+        // Another load may be creating the same tables. If it has, the lock would only be in the way of a third.
+        if (!dialect.lockIf(guess.table().id(), () -> missing(again(guess)) > 0)) {
+            return replan(guess);
+        }
+        LoadPlan plan = lockOthers(replan(guess));
         while (true) {
             int missing = missing(plan);
             try {
@@ -96,6 +98,11 @@ final class TableSetup {
 
     private LoadPlan again(LoadPlan plan) {
         tables.forget();
+        return replan(plan);
+    }
+
+    /** Plans by the tables as they were last seen. */
+    private LoadPlan replan(LoadPlan plan) {
         return plan.input().size() == 0 ? plan : plan(plan.input());
     }
 

@@ -24,8 +24,10 @@ final class Tables {
     }
 
     Optional<TableInfo> find(TableName name) {
-        return found.computeIfAbsent(
-                name, unused -> catalog.apartFromDdl(name.table().name(), () -> lookUp(name)));
+        TableName.Part schema = name.schema();
+        TableId asWritten = new TableId(
+                null, schema == null ? null : schema.name(), name.table().name());
+        return found.computeIfAbsent(name, unused -> catalog.apartFromDdl(asWritten, () -> lookUp(name)));
     }
 
     private Optional<TableInfo> lookUp(TableName name) {

@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jooq.Condition;
 import org.jooq.impl.DSL;
@@ -105,11 +106,24 @@ public final class MariaDbDialect extends Dialect {
 
     @Override
     public void lock(TableId table) {
-        String name = lockName(table);
-        if (session.number("select get_lock(?, ?)", name, lockSeconds()) != 1) {
+        if (session.number("select get_lock(?, ?)", lockName(table), lockSeconds()) != 1) {
             throw lockTimedOut(table, "HY000", LOCK_WAIT_TIMEOUT);
         }
-        session.onClose(() -> session.update("do release_lock(?)", name));
+        session.onClose(() -> unlock(table));
+    }
+
+    @Override
+    public boolean lockIf(TableId table, BooleanSupplier needed) {
+        boolean kept = super.lockIf(table, needed);
+        if (!kept) {
+            unlock(table);
+        }
+        return kept;
+    }
+
+    /** A lock that was taken twice stays until it is released twice. Releasing it once too often does nothing. */
+    private void unlock(TableId table) {
+        session.update("do release_lock(?)", lockName(table));
     }
 
     @Override

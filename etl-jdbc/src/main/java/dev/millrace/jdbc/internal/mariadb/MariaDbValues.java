@@ -64,7 +64,7 @@ final class MariaDbValues extends Values {
         return value;
     }
 
-    /** The server sends computed bits, such as their maximum, as bytes or as decimal digits, and does not say which. */
+    /** The server sends bits that are not straight from a table as bytes or as decimal digits, and does not say which. */
     private static void checkBits(ResultSetMetaData result, int column, long number) throws SQLException {
         if (!result.getColumnTypeName(column).equalsIgnoreCase("BIT")) {
             return;
@@ -76,8 +76,7 @@ final class MariaDbValues extends Values {
             rest >>>= Byte.SIZE;
         }
         if (rest == 0 && result.getCatalogName(column).isEmpty()) {
-            throw new BadValueException(
-                    "the server sends computed bits in a form that could mean two numbers. Add + 0 to the expression");
+            throw new BadValueException("the server has sent its bits in a form that could mean two numbers");
         }
     }
 

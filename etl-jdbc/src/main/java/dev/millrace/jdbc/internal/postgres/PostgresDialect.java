@@ -12,8 +12,12 @@ import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Sql;
 import dev.millrace.jdbc.internal.session.SqlFailure;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
@@ -36,6 +40,7 @@ public final class PostgresDialect extends Dialect {
     private static final Statements STATEMENTS = new PostgresStatements();
 
     private final PostgresCatalog catalog = (PostgresCatalog) catalog();
+    private final Set<TableId> written = new HashSet<>();
     /** What each transaction sets for itself, where the session cannot. */
     private String localSettings = "";
 
@@ -99,6 +104,17 @@ public final class PostgresDialect extends Dialect {
     }
 
     @Override
+    public boolean lockIf(TableId table, BooleanSupplier needed) {
+        Savepoint unlocked = savepoint();
+        boolean kept = super.lockIf(table, needed);
+        if (!kept) {
+            rollback(unlocked);
+        }
+        release(unlocked);
+        return kept;
+    }
+
+    @Override
     public boolean isKnownUnlocked(TableId table) {
         return session.number(
                         "select pg_try_advisory_xact_lock(?)::int",
@@ -150,9 +166,12 @@ public final class PostgresDialect extends Dialect {
     @Override
     public RowWriter writer(TableId table, List<TableColumn> columns, boolean truncated) {
         String names = statements.quoteAll(TableColumn.names(columns));
-        // This locks the table as the first row will. That row may come too late: after a lookup table has been locked.
-        session.update("explain insert into " + quote(table) + " (" + names + ") overriding system value values (null"
-                + ", null".repeat(columns.size() - 1) + ")");
+        if (written.add(table) && !truncated) {
+            // This locks the table as the first row will. That row may come too late: after a lookup table's lock.
+            String nulls = "null" + ", null".repeat(columns.size() - 1);
+            attempt(() -> session.update("explain insert into " + quote(table) + " (" + names
+                    + ") overriding system value values (" + nulls + ")"));
+        }
         if (!truncated && !canCopy(table, columns)) {
             return super.writer(table, columns, false);
         }
