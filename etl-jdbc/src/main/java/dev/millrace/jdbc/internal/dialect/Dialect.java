@@ -376,7 +376,7 @@ public abstract class Dialect {
     }
 
     /** Returns the error for a lock of {@link #lock} that another load kept too long. */
-    protected static SqlFailure lockTimedOut(TableId table, String state, int code) {
+    public static SqlFailure lockTimedOut(TableId table, String state, int code) {
         return new SqlFailure(new SQLException("Another load is writing to " + table.name(), state, code));
     }
 }

@@ -39,10 +39,12 @@ final class H2Catalog extends Catalog {
     private static final String POSTGRESQL_MODE =
             "select count(*) from INFORMATION_SCHEMA.SETTINGS where SETTING_NAME = 'MODE' and SETTING_VALUE = 'PostgreSQL'";
 
-    private final H2Locks locks;
+    final H2Sessions sessions;
+    final H2Locks locks;
 
     H2Catalog(Session session, H2Locks locks) {
         super(session);
+        this.sessions = new H2Sessions(session);
         this.locks = locks;
     }
 
@@ -50,12 +52,12 @@ final class H2Catalog extends Catalog {
     @Override
     public <T> T apartFromDdl(TableId table, Supplier<T> work) {
         TableId whole = table.schema() != null ? table : new TableId(null, currentSchema(), table.name());
-        if (new H2Sessions(session).hasWritten(whole)) {
+        if (sessions.hasWritten(whole)) {
             // Any DDL on it is waiting for this transaction.
             return work.get();
         }
         Runnable release =
-                locks.acquire("DDL on " + (whole.schema() + "." + whole.name()).toUpperCase(Locale.ROOT), table.name());
+                locks.acquire("DDL on " + (whole.schema() + "." + whole.name()).toUpperCase(Locale.ROOT), table);
         try {
             return work.get();
         } finally {

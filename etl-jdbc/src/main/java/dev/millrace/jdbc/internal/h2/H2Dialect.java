@@ -32,8 +32,8 @@ public final class H2Dialect extends Dialect {
     private static final String UNSAFE_VERSION = "2\\.5\\.25[02]\\b.*";
     private static final Duration FIRST_PATIENCE = Duration.ofMillis(500);
 
-    private final H2Sessions sessions = new H2Sessions(session);
-    private final H2Locks locks = new H2Locks(link, session);
+    private final H2Catalog catalog = (H2Catalog) catalog();
+    private final H2Sessions sessions = catalog.sessions;
     /** How to release each lock that is held. */
     private final Map<UUID, Runnable> locked = new HashMap<>();
 
@@ -85,7 +85,7 @@ public final class H2Dialect extends Dialect {
     public void lock(TableId table) {
         UUID key = lockKey(table);
         if (!locked.containsKey(key)) {
-            locked.put(key, locks.acquire(key.toString(), table.name()));
+            locked.put(key, catalog.locks.acquire(key.toString(), table));
             session.onClose(() -> unlock(key));
         }
     }
@@ -140,7 +140,7 @@ public final class H2Dialect extends Dialect {
         if (!sessions.hasWritten(table)) {
             String insertNothing = "insert into " + statements.quote(table) + " (" + statements.quote(column.name())
                     + ") select null where false";
-            catalog().apartFromDdl(table, () -> session.update(insertNothing));
+            catalog.apartFromDdl(table, () -> session.update(insertNothing));
         }
     }
 

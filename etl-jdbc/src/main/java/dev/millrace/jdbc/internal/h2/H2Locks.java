@@ -1,10 +1,10 @@
 package dev.millrace.jdbc.internal.h2;
 
+import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.session.Link;
 import dev.millrace.jdbc.internal.session.Session;
 import dev.millrace.jdbc.internal.session.Sql;
-import dev.millrace.jdbc.internal.session.SqlFailure;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +37,7 @@ final class H2Locks {
     }
 
     /** Takes a lock on account of a table, and returns how to release it. */
-    Runnable acquire(String name, String table) {
+    Runnable acquire(String name, TableId table) {
         String key = database() + " " + name;
         Semaphore lock = IN_USE.merge(key, new Queue(new Semaphore(1, true), 1), (queue, unused) -> queue.changedBy(1))
                 .lock();
@@ -50,7 +50,7 @@ final class H2Locks {
             }
         }
         if (!acquired) {
-            throw new SqlFailure(new SQLException("Another load is writing to " + table, TIMED_OUT));
+            throw Dialect.lockTimedOut(table, TIMED_OUT, 0);
         }
         return () -> {
             lock.release();
