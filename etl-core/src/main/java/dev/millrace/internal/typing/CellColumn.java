@@ -76,13 +76,14 @@ public final class CellColumn {
                 && ByteCursor.isDigit(bytes[ends[cell] - 1]);
     }
 
-    /** Returns the first row from {@code from} on that is no {@linkplain #isFigure figure}, or {@code rows}. */
-    public int skipFigures(int from, int rows) {
-        int row = from;
-        while (row < rows && isFigure(row)) {
-            row++;
+    /** Tells whether each of the first {@code rows} cells is a {@linkplain #isFigure figure}. */
+    public boolean areFigures(int rows) {
+        for (int row = 0; row < rows; row++) {
+            if (!isFigure(row)) {
+                return false;
+            }
         }
-        return row;
+        return true;
     }
 
     void setNull(int row) {

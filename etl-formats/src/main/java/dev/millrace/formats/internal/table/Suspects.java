@@ -28,7 +28,7 @@ public record Suspects(List<HeadRow> labelled, @Nullable HeadRow last, long badR
         String name = first == null ? "" : header.written().get(0);
         return first != null
                 && (name.isEmpty() || !Character.isDigit(name.charAt(0)))
-                && first.skipFigures(0, cells.size()) == cells.size();
+                && first.areFigures(cells.size());
     }
 
     /** Collects the suspects among some rows, of which only the last can be one if they {@link #arePlain}. */
