@@ -64,6 +64,9 @@ public interface LoadedFiles {
     /** Returns what this load does with known bytes under a new path. */
     Copies copies();
 
+    /** Tells whether the load adds the columns that its target lacks. */
+    boolean addsColumns();
+
     /** Returns the entries with any of some names. This is quick however many there are. */
     List<Entry> named(Collection<String> names);
 
@@ -90,6 +93,14 @@ public interface LoadedFiles {
      * @param origin the file as the origins of its rows name it
      */
     void reads(String name, String origin);
+
+    /**
+     * Makes the load fail if any of some files that it reads gives a key that an entry gave. Keys that the target has not
+     * stored cannot be compared.
+     *
+     * @param advice ends the message, after the entry's name and a comma
+     */
+    void protect(Entry entry, List<String> names, String advice);
 
     /** Returns the names that were given to {@link #reads}, by origin. */
     Map<String, String> read();

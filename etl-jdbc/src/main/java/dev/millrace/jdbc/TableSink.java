@@ -94,10 +94,9 @@ public final class TableSink implements BatchSink {
      * A file that has changed is an error under an append. Under an upsert it is loaded again, and so are the files after
      * it. Known bytes under a new path are an error; {@link #onlyNewFiles(SameFile)} says what they mean.
      *
-     * <p>Under an upsert or a history, the files of a source count in the order of the {@code yyyy-mm-dd} date in their
-     * path, and then of the path. A file with no such date comes last, unless its path sorts before all that have one.
-     * With names such as {@code aalen-20240304.csv}, each new file makes the run read those of all later shops again,
-     * so write the date with hyphens or put it first.
+     * <p>Under an upsert or a history, the files of a source count in the order of the date in their path, such as
+     * {@code 2024-03-04} or {@code 20240304}, and then of the path. A file with no such date comes last, unless its path
+     * sorts before all that have one.
      *
      * <p>Joined files are read in full in every run. {@code flatten} also gives the columns that it made in earlier
      * runs, as nulls. A file that has only a header creates no table.

@@ -1,6 +1,7 @@
 package dev.millrace.internal.plan;
 
 import dev.millrace.Column;
+import dev.millrace.EtlException;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.table.Batches;
@@ -157,15 +158,19 @@ public final class Union implements Rows {
                 List<String> lost = namesOnlyIn(earlier, own);
                 List<String> gained = namesOnlyIn(own, earlier);
                 if (!lost.isEmpty() && !gained.isEmpty()) {
-                    throw Errors.badInput(
-                            other.name() + " has " + Messages.quoteAll(lost) + " where " + part.name()
-                                    + " has " + Messages.quoteAll(gained)
-                                    + ", which looks like a renamed column. Use alias(...) on the source"
-                                    + " or rename(...) on one of the pipelines, or say allowMissingColumns() to fill the gaps with null.");
+                    throw renamed(other.name(), lost, part.name(), gained);
                 }
             });
             headers.put(own, part);
         }
+    }
+
+    /** Returns the error for two tables that each have columns which the other lacks. */
+    public static EtlException renamed(String earlier, List<String> lost, String later, List<String> gained) {
+        return Errors.badInput(
+                earlier + " has " + Messages.quoteAll(lost) + " where " + later + " has " + Messages.quoteAll(gained)
+                        + ", which looks like a renamed column. Use alias(...) on the source"
+                        + " or rename(...) on one of the pipelines, or say allowMissingColumns() to fill the gaps with null.");
     }
 
     private void markAbsentColumns() {

@@ -33,6 +33,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A folder gives the same table whether its files come one a run or all in one. */
@@ -181,6 +182,104 @@ class DayByDayTest extends Nightly {
         write("b-2024-03-01.csv", "id,v / 1,march");
         inbox().load(upsert());
         assertThat(rows("t")).containsExactly("1,march", "2,march");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2.csv, 10.csv",
+        "a_20240229.csv, b_20240301.csv",
+        "2024/02/29.csv, 2024/03/01.csv",
+        "2024-02.csv, 2024-03.csv"
+    })
+    void aLateFileIsKnownByTheNumbersInItsName(String late, String later) throws IOException {
+        write(later, "id,v / 1,new");
+        inbox().load(upsert());
+        Files.delete(inbox.resolve(later));
+        write(late, "id,v / 1,old / 2,old");
+
+        assertFails(BAD_INPUT, () -> inbox().load(upsert()), late, "would overwrite", later, "back");
+
+        write(later, "id,v / 1,new");
+        inbox().load(upsert());
+        assertThat(rows("t")).containsExactly("1,new", "2,old");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "9 10 11",
+                "31-03-2024 01-04-2024 01-01-2025",
+                "31032024 01042024",
+                "f3a1 0b77",
+                "z-20240304 a-20240305"
+            })
+    void filesMayLeaveTheFolderEachNight(String names) throws IOException {
+        for (String name : names.split(" ", -1)) {
+            Path file = write(name + ".csv", "id,v / 1,of " + name);
+            inbox().load(upsert());
+            Files.delete(file);
+            assertThat(rows("t")).containsExactly("1,of " + name);
+        }
+    }
+
+    @Test
+    void aLowerNumberMayComeLaterWithOtherKeys() throws IOException {
+        Path first = write("shop-42.csv", "id,v / 1,a");
+        inbox().load(upsert());
+        Files.delete(first);
+        write("shop-17.csv", "id,v / 2,b");
+        inbox().load(upsert());
+        assertThat(rows("t")).containsExactly("1,a", "2,b");
+    }
+
+    @Test
+    void lastMonthDoesNotWinBecauseItsDatesStartWithTheDay() throws IOException {
+        Path march = write("31-03-2024.csv", "id,v / 1,march");
+        inbox().load(upsert());
+        write("01-04-2024.csv", "id,v / 1,april");
+
+        assertFails(BAD_INPUT, () -> inbox().load(upsert()), "01-04-2024.csv", "move the loaded ones");
+
+        Files.delete(march);
+        inbox().load(upsert());
+        assertThat(rows("t")).containsExactly("1,april");
+    }
+
+    @Test
+    void aSourceDoesNotOverwriteTheRowsOfALaterOne() throws IOException {
+        Pipeline north = Pipeline.from(
+                Sources.path(write("north/2024-03-01.csv", "id,v / 1,n1").getParent()));
+        Pipeline south = Pipeline.from(
+                Sources.path(write("south/2024-03-01.csv", "id,v / 1,s1").getParent()));
+        Pipeline both = Pipeline.from(north, south);
+        both.load(upsert());
+        write("north/2024-03-02.csv", "id,v / 2,n2");
+        write("south/2024-03-02.csv", "id,v / 2,s2");
+        both.load(upsert());
+        write("north/2024-03-03.csv", "id,v / 1,n3");
+
+        assertFails(BAD_INPUT, () -> both.load(upsert()), "2024-03-03.csv", "south/2024-03-01.csv", "with one source");
+
+        inbox().load(upsert());
+        inbox().load(db.table("fresh").upsert("id").onlyNewFiles());
+        assertThat(rows("t")).containsExactly("1,n3", "2,s2").isEqualTo(rows("fresh"));
+    }
+
+    @Test
+    void aRenamedColumnIsNotAddedAsANewOne() throws IOException {
+        write("1.csv", "id,zip / 1,a");
+        inbox().load(upsert());
+        write("2.csv", "id,postcode / 2,b");
+
+        assertFails(BAD_INPUT, () -> inbox().load(upsert().addColumns()), "\"zip\"", "\"postcode\"", "alias(...)");
+
+        Pipeline aliased = Pipeline.from(Sources.path(inbox).alias("zip", "postcode"));
+        aliased.load(upsert().addColumns());
+        write("3.csv", "id,postcode,town / 3,c,Ely");
+        aliased.load(upsert().addColumns());
+        write("4.csv", "id,land / 4,UK");
+        Pipeline.from(Sources.path(inbox).allowMissingColumns()).load(upsert().addColumns());
+        assertThat(rows("t")).containsExactly("1,a,null,null", "2,b,null,null", "3,c,Ely,null", "4,null,null,UK");
     }
 
     @Test

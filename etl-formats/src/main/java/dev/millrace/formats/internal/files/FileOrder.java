@@ -2,20 +2,48 @@ package dev.millrace.formats.internal.files;
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The order in which tracked files count, which is that of their paths. Where the last row of a key wins, a date in the path
- * counts first, or else tonight's file of one shop would come before all those of the next.
+ * counts first, or else tonight's file of one shop would come before all those of the next; and 9 comes before 10.
  */
 final class FileOrder implements Comparator<String> {
-    private static final Pattern DATE = Pattern.compile("(?<!\\d)\\d{4}-[01]\\d-[0-3]\\d");
+    private static final Pattern DATE =
+            Pattern.compile("(?<!\\d)((?:19|20)\\d\\d)([-_./]?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01])");
+    private static final Pattern YEAR_LAST = Pattern.compile("(?<!\\d)\\d\\d?([-_.]?)\\d\\d?\\1(19|20)\\d\\d(?!\\d)");
 
-    private final boolean byDate;
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
+
+    /** A longer number may be a date in any order. */
+    private static final Pattern SMALL_NUMBER = Pattern.compile("(?<!\\d)0*(\\d{1,4})(?!\\d)");
+
+    /** A path as its small numbers, and the text around them. */
+    record Numbered(List<String> texts, List<Integer> numbers) {
+        static Numbered of(String path) {
+            return new Numbered(
+                    List.of(SMALL_NUMBER.split(path, -1)),
+                    SMALL_NUMBER
+                            .matcher(path)
+                            .results()
+                            .map(number -> Integer.valueOf(number.group(1)))
+                            .toList());
+        }
+
+        /** Where no number is greater, it does not matter which of them is the day and which the month. */
+        boolean isBefore(Numbered other) {
+            return texts.equals(other.texts)
+                    && IntStream.range(0, numbers.size()).allMatch(at -> numbers.get(at) <= other.numbers.get(at));
+        }
+    }
+
+    private final boolean lastRowWins;
 
     /** The least path with a date. Those with none come before the dated ones if they sort before it, and else after them. */
     private @Nullable String firstDated;
@@ -23,8 +51,8 @@ final class FileOrder implements Comparator<String> {
     /** The last loaded path with a date, and the last with none. */
     private final Map<Boolean, String> lastLoaded = new HashMap<>();
 
-    FileOrder(boolean byDate) {
-        this.byDate = byDate;
+    FileOrder(boolean lastRowWins) {
+        this.lastRowWins = lastRowWins;
     }
 
     /** Takes each path of the folder, before any with a date is compared with one that has none. */
@@ -45,7 +73,13 @@ final class FileOrder implements Comparator<String> {
     @Override
     public int compare(String left, String right) {
         int byPeriod = period(left).compareTo(period(right));
-        return byPeriod != 0 ? byPeriod : left.compareTo(right);
+        int order = byPeriod != 0 || !lastRowWins ? byPeriod : padded(left).compareTo(padded(right));
+        return order != 0 ? order : left.compareTo(right);
+    }
+
+    private static String padded(String path) {
+        return NUMBER.matcher(path)
+                .replaceAll(number -> "0".repeat(Math.max(0, 20 - number.group().length())) + number.group());
     }
 
     private String period(String path) {
@@ -53,9 +87,14 @@ final class FileOrder implements Comparator<String> {
         return date.isEmpty() && firstDated != null && path.compareTo(firstDated) > 0 ? "after all digits" : date;
     }
 
-    /** Returns the date in a path; empty if it has none, or dates do not count. */
+    /** Returns the date in a path, as eight digits; empty if it has none that starts with the year, or dates do not count. */
     String date(String path) {
         Matcher date = DATE.matcher(path);
-        return byDate && date.find() ? date.group() : "";
+        return lastRowWins && date.find() ? date.group(1) + date.group(3) + date.group(4) : "";
+    }
+
+    /** Tells whether a path has a date such as 01-04-2024, which does not sort by age. */
+    boolean hasYearLast(String path) {
+        return date(path).isEmpty() && YEAR_LAST.matcher(path).find();
     }
 }

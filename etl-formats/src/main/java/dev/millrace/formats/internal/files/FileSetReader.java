@@ -9,6 +9,10 @@ import dev.millrace.formats.internal.read.InputRows;
 import dev.millrace.internal.plan.RunServices;
 import dev.millrace.internal.plan.Union;
 import dev.millrace.internal.text.Errors;
+import dev.millrace.internal.text.Names;
+import dev.millrace.internal.text.StateText;
+import dev.millrace.spi.LoadState;
+import dev.millrace.spi.LoadedFiles;
 import dev.millrace.spi.Reservation;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
@@ -16,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Opens the inputs of a source, each as its own table, and unites them. */
 public final class FileSetReader {
@@ -104,7 +109,39 @@ public final class FileSetReader {
         Rows united = Union.of(parts, allowsMissingColumns(), context);
         // A declared column that no file has is misspelt.
         files.options().typing().types().forEach(type -> united.schema().indexOf(type.name()));
+        if (united.hasHeader()) {
+            context.state()
+                    .ifPresent(state -> state.files()
+                            .ifPresent(loaded -> rememberColumns(united.schema().names(), state, loaded)));
+        }
         return united;
+    }
+
+    /** A renamed column is refused among the files of one run. From run to run, it would be added to the table as a new one. */
+    private void rememberColumns(List<String> names, LoadState state, LoadedFiles loaded) {
+        String key = "columns "
+                + StateText.digest(files.location() + " " + files.matching() + " "
+                        + files.options().table().name());
+        List<String> earlier = StateText.rows(state.get(key).orElse("")).stream()
+                .flatMap(List::stream)
+                .toList();
+        List<String> lost = lacking(names, earlier);
+        List<String> gained = lacking(earlier, names);
+        if (!lost.isEmpty() && !gained.isEmpty() && loaded.addsColumns() && !allowsMissingColumns()) {
+            throw Union.renamed("A file of an earlier run", lost, "a new one in " + files.location(), gained);
+        }
+        state.put(
+                key,
+                StateText.of(List.of(
+                        allowsMissingColumns()
+                                ? names
+                                : Stream.concat(earlier.stream(), gained.stream())
+                                        .toList())));
+    }
+
+    private static List<String> lacking(List<String> present, List<String> sought) {
+        Names names = new Names(present);
+        return sought.stream().filter(name -> names.findFirst(name) < 0).toList();
     }
 
     private Rows nothing(boolean noFiles) {

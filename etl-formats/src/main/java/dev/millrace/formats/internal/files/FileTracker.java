@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -95,11 +96,11 @@ final class FileTracker {
                 && !listing.root().isEmpty()) {
             readLaterFilesAgain();
             changed.ifPresent(file -> requireLaterFiles(file, "has changed", order));
-            // A name with no date says nothing of which file is later.
             arrivals.values().stream()
                     .filter(file -> !order.date(rank(file)).isEmpty())
                     .min(Comparator.comparing(FileTracker::rank, order))
                     .ifPresent(file -> requireLaterFiles(file, "comes late", Comparator.comparing(order::date)));
+            protectLaterFiles();
         }
         chosen.forEach((name, file) -> {
             loaded.reads(name, file.file().name());
@@ -250,7 +251,13 @@ final class FileTracker {
                 }
             }
         });
-        if (chosen.size() > before) {
+        HashedFile arrival = arrivals.get(first);
+        if (chosen.size() > before && arrival != null && arrival.before() == null && order.hasYearLast(first)) {
+            throw Errors.badInput(
+                    Messages.quote(first)
+                            + " sorts before files that are loaded, whose rows would win, but a date that ends in its year"
+                            + " does not show which file is later. Name the files with yyyy-mm-dd or, if this is the latest, move the loaded ones out of the folder.");
+        } else if (chosen.size() > before) {
             context.note("Read " + (chosen.size() - before) + " of the loaded files again, since they come after "
                     + Messages.quote(first) + " and the last row of a key must win.");
         }
@@ -259,15 +266,8 @@ final class FileTracker {
     private void requireLaterFiles(HashedFile file, String finding, Comparator<String> age) {
         String first = rank(file);
         FileNameList missing = new FileNameList();
-        loaded.forEach(entry -> {
-            String path = entry.path();
-            String relative = path != null && path.startsWith(listing.root())
-                    ? path.substring(listing.root().length())
-                    : null;
-            if (relative != null
-                    && !chosen.containsKey(entry.name())
-                    && age.compare(rank(relative, entry), first) > 0
-                    && listing.covers().test(relative)) {
+        forEachUnread((entry, rank) -> {
+            if (age.compare(rank, first) > 0) {
                 missing.add(entry.name());
             }
         });
@@ -277,5 +277,53 @@ final class FileTracker {
                     + missing + ". Put them back. If this file is to win, delete their rows from "
                     + loaded.place() + ".");
         }
+    }
+
+    /**
+     * A file of an earlier source, or with a lower number in its name, may be older than a loaded one or merely of another
+     * shop. That matters only where they share a key, which the target finds out.
+     */
+    private void protectLaterFiles() {
+        List<String> ofEarlierSources = loaded.read().values().stream()
+                .filter(name -> !chosen.containsKey(name))
+                .toList();
+        Map<String, FileOrder.Numbered> undated = new TreeMap<>();
+        chosen.forEach((name, file) -> {
+            if (order.date(file.rank()).isEmpty()) {
+                undated.put(name, FileOrder.Numbered.of(file.rank()));
+            }
+        });
+        if (ofEarlierSources.isEmpty() && undated.isEmpty()) {
+            return;
+        }
+        String otherSource =
+                "which would win in a fresh load, since its source comes later. Read all the files with one source, which orders them"
+                        + " by the dates in their paths. If the last to arrive is to win, load each source with its own pipeline.";
+        String gone = "which comes after it and is not there to be read again. Put that back, or delete its row from "
+                + loaded.place() + " if it is not to win.";
+        forEachUnread((entry, rank) -> {
+            FileOrder.Numbered later = FileOrder.Numbered.of(rank);
+            loaded.protect(entry, ofEarlierSources, otherSource);
+            loaded.protect(
+                    entry,
+                    undated.entrySet().stream()
+                            .filter(file -> file.getValue().isBefore(later))
+                            .map(Map.Entry::getKey)
+                            .toList(),
+                    gone);
+        });
+    }
+
+    /** Goes through the source's loaded files that this run does not read, each with the path by which it is ordered. */
+    private void forEachUnread(BiConsumer<Entry, String> action) {
+        loaded.forEach(entry -> {
+            String path = entry.path();
+            if (path != null && path.startsWith(listing.root()) && !chosen.containsKey(entry.name())) {
+                String relative = path.substring(listing.root().length());
+                if (listing.covers().test(relative)) {
+                    action.accept(entry, rank(relative, entry));
+                }
+            }
+        });
     }
 }

@@ -133,15 +133,17 @@ public record LoadSpec(
                 ? LoadedFiles.Copies.SKIP
                 : has(Option.FILES_BY_PATH) ? LoadedFiles.Copies.LOAD : LoadedFiles.Copies.REFUSE;
         if (oldRows() == LoadMode.OldRows.BY_FILE) {
-            return new Tracking("replaceByFile()", LoadedFiles.Changes.REPLACE_ROWS, copies);
+            return new Tracking("replaceByFile()", LoadedFiles.Changes.REPLACE_ROWS, copies, has(Option.ADD_COLUMNS));
         }
         LoadedFiles.Changes changes =
                 oldRows() == LoadMode.OldRows.MATCHED ? LoadedFiles.Changes.READ_AGAIN : LoadedFiles.Changes.REFUSE;
-        return has(Option.ONLY_NEW_FILES) ? new Tracking("onlyNewFiles()", changes, copies) : null;
+        return has(Option.ONLY_NEW_FILES)
+                ? new Tracking("onlyNewFiles()", changes, copies, has(Option.ADD_COLUMNS))
+                : null;
     }
 
     /** Tells whether the load remembers the keys that each file gives. */
-    boolean tracksKeys() {
+    public boolean tracksKeys() {
         return has(Option.ONLY_NEW_FILES) && mode instanceof KeyedMode;
     }
 

@@ -314,7 +314,7 @@ public final class TableWriter implements JoiningWriter, DatabaseWriter {
         }
         loader.finish();
         if (state != null) {
-            state.putKeys(plan().id());
+            state.putKeys(session(), plan().id());
         }
         long rows = loader.attempt().rows();
         long skipped = loader.attempt().skipped();

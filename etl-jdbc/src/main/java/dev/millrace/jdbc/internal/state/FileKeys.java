@@ -5,8 +5,10 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * are stored as their number, the sum of their hashes and, if there are few, each hash.
  */
 final class FileKeys {
+
+    /** The {@link #text} of a file with no keys. */
+    static final String NONE = "0 0";
 
     private static final int MOST_LISTED = 10_000;
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
@@ -25,23 +30,30 @@ final class FileKeys {
     /** The listed hashes of the file's earlier version that have yet to come. */
     private final Set<Long> awaited = new HashSet<>();
 
+    private final boolean wasStored;
     private final boolean wasListed;
     private boolean beginsAsBefore;
     private @Nullable StringBuilder list = new StringBuilder();
     private long rows;
     private long sum;
 
-    /** Takes the {@link #text} of the file's earlier version, if there is one. */
+    /** Takes the {@link #text} of the file's earlier version; null if the load of that did not store its keys. */
     FileKeys(@Nullable String before) {
-        long[] numbers = before == null
-                ? new long[2]
-                : Stream.of(before.split(" ", -1))
-                        .mapToLong(word -> Long.parseLong(word, Character.MAX_RADIX))
-                        .toArray();
+        long[] numbers = numbers(Objects.requireNonNullElse(before, NONE)).toArray();
         rowsBefore = numbers[0];
         sumBefore = numbers[1];
+        wasStored = before != null;
         wasListed = numbers.length - 2 == rowsBefore;
         Arrays.stream(numbers).skip(2).forEach(awaited::add);
+    }
+
+    /** Returns the hashes that a {@link #text} lists. */
+    static LongStream listed(String text) {
+        return numbers(text).skip(2);
+    }
+
+    private static LongStream numbers(String text) {
+        return Stream.of(text.split(" ", -1)).mapToLong(word -> Long.parseLong(word, Character.MAX_RADIX));
     }
 
     /** Takes a row whose values have the table's types. */
@@ -65,7 +77,10 @@ final class FileKeys {
 
     /** Returns why the file cannot take the place of its earlier version, if it cannot. */
     Optional<String> loss() {
-        if (beginsAsBefore || (wasListed && awaited.isEmpty())) {
+        if (!wasStored) {
+            return Optional.of(
+                    "was loaded with no record of its keys, so it may have lost some of the rows that it gave");
+        } else if (beginsAsBefore || (wasListed && awaited.isEmpty())) {
             return Optional.empty();
         }
         return Optional.of(

@@ -150,16 +150,20 @@ public final class TableState implements LoadState {
 
     /** Returns what must be shown the rows of an upsert of tracked files. A later call begins anew. */
     public Consumer<Batch> startKeys(Session session, int[] keyColumns) {
-        return Objects.requireNonNull(found().files()).startKeys(keyColumns, names -> {
-            Optional<StateTable> values =
-                    names.isEmpty() ? Optional.empty() : open(session, session.tables(), NamedValues.TABLE);
-            return values.map(table -> NamedValues.read(table, names)).orElse(Map.of());
-        });
+        return Objects.requireNonNull(found().files()).startKeys(keyColumns, names -> stored(session, names));
     }
 
-    /** Remembers the keys of those rows, and refuses a correction that has lost some. */
-    public void putKeys(TableId target) {
-        Optional.ofNullable(found).map(Found::files).ifPresent(files -> files.putKeys(target));
+    /** Remembers the keys of those rows, and refuses a file that may not have given them. */
+    public void putKeys(Session session, TableId target) {
+        Optional.ofNullable(found)
+                .map(Found::files)
+                .ifPresent(files -> files.putKeys(target, names -> stored(session, names)));
+    }
+
+    private Map<String, String> stored(Session session, List<String> names) {
+        Optional<StateTable> values =
+                names.isEmpty() ? Optional.empty() : open(session, session.tables(), NamedValues.TABLE);
+        return values.map(table -> NamedValues.read(table, names)).orElse(Map.of());
     }
 
     /** Stores what this load has put, unless another load has got there first. The target has all its rows by now. */

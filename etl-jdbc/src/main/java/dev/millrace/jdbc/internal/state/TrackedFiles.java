@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,9 +29,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +52,13 @@ final class TrackedFiles implements LoadedFiles {
     /** So many of a load's keys fit a small heap. Later files are known only by the sums of theirs. */
     private static final int MOST_LISTED_KEYS = 300_000;
 
+    /** The stored keys of so many files fit a small heap. */
+    private static final int KEY_LISTS_AT_ONCE = 50;
+
     private record Change(@Nullable String sha256Before, Entry entry) {}
+
+    /** Files of this load that must share no key with some loaded ones. */
+    private record Rivals(List<String> names, String advice) {}
 
     private final Tracking tracking;
     private final StateReader reader;
@@ -57,6 +66,9 @@ final class TrackedFiles implements LoadedFiles {
     private final Map<String, Change> changes = new LinkedHashMap<>();
     private final Map<String, FileKeys> keys = new TreeMap<>();
     private final Map<String, String> namesByOrigin = new HashMap<>();
+
+    /** The names of the loaded files that must keep their rows, by the names under which their keys are stored. */
+    private final Map<Rivals, Map<String, String>> protectedFiles = new LinkedHashMap<>();
 
     /** The entries that were found by their bytes. Another with the bytes of a new file has come since. */
     private final Set<String> seenByContent = new HashSet<>();
@@ -99,6 +111,11 @@ final class TrackedFiles implements LoadedFiles {
     @Override
     public Copies copies() {
         return tracking.copies();
+    }
+
+    @Override
+    public boolean addsColumns() {
+        return tracking.addsColumns();
     }
 
     @Override
@@ -154,6 +171,15 @@ final class TrackedFiles implements LoadedFiles {
     }
 
     @Override
+    public void protect(Entry entry, List<String> names, String advice) {
+        if (!names.isEmpty()) {
+            protectedFiles
+                    .computeIfAbsent(new Rivals(names, advice), unused -> new HashMap<>())
+                    .put(KEYS + entry.sha256(), entry.name());
+        }
+    }
+
+    @Override
     public Map<String, String> read() {
         return Collections.unmodifiableMap(namesByOrigin);
     }
@@ -175,17 +201,20 @@ final class TrackedFiles implements LoadedFiles {
                 .isPresent();
     }
 
-    /** Starts anew to note the keys of each new or changed file, and returns what must be shown the rows. */
+    /** Starts anew to note the keys of each file that is read, and returns what must be shown the rows. */
     Consumer<Batch> startKeys(int[] keyColumns, Function<List<String>, Map<String, String>> stored) {
-        Map<String, String> earlier = new HashMap<>();
-        Set<String> read = new HashSet<>(namesByOrigin.values());
-        changes.forEach((name, change) -> {
-            if (read.contains(name)) {
-                earlier.put(name, change.sha256Before() == null ? "" : KEYS + change.sha256Before());
+        Map<String, String> corrected = new HashMap<>();
+        for (String name : namesByOrigin.values()) {
+            keys.put(name, new FileKeys(FileKeys.NONE));
+            Change change = changes.get(name);
+            if (change != null
+                    && change.sha256Before() != null
+                    && !change.sha256Before().equals(change.entry().sha256())) {
+                corrected.put(name, KEYS + change.sha256Before());
             }
-        });
-        Map<String, String> before = stored.apply(Lists.filter(earlier.values(), name -> !name.isEmpty()));
-        earlier.forEach((name, valueName) -> keys.put(name, new FileKeys(before.get(valueName))));
+        }
+        Map<String, String> before = stored.apply(List.copyOf(corrected.values()));
+        corrected.forEach((name, valueName) -> keys.put(name, new FileKeys(before.get(valueName))));
         Map<String, Optional<FileKeys>> byOrigin = new HashMap<>();
         Function<String, Optional<FileKeys>> find =
                 origin -> OriginFiles.find(namesByOrigin, origin).map(keys::get);
@@ -202,8 +231,9 @@ final class TrackedFiles implements LoadedFiles {
         };
     }
 
-    /** Remembers those keys, and refuses a file that has lost some. */
-    void putKeys(TableId target) {
+    /** Remembers those keys. It refuses a file that has lost some, or that has taken some from a protected one. */
+    void putKeys(TableId target, Function<List<String>, Map<String, String>> stored) {
+        protectedFiles.forEach((rivals, files) -> refuseSharedKeys(rivals, files, stored));
         keys.forEach((name, own) -> {
             own.loss().ifPresent(loss -> {
                 throw Errors.badInput(Messages.quote(name) + " has changed and " + loss + ", which would stay in "
@@ -212,9 +242,33 @@ final class TrackedFiles implements LoadedFiles {
                         + " Or else see to those rows yourself, and run: delete from " + TABLE + " where target = "
                         + SqlText.literal(target.name()) + " and name = " + SqlText.literal(name) + ".");
             });
-            values.overwrite(
-                    KEYS + Objects.requireNonNull(changes.get(name)).entry().sha256(), own.text());
+            Change change = changes.get(name);
+            if (change != null) {
+                values.overwrite(KEYS + change.entry().sha256(), own.text());
+            }
         });
+    }
+
+    private void refuseSharedKeys(
+            Rivals rivals, Map<String, String> files, Function<List<String>, Map<String, String>> stored) {
+        Function<String, LongStream> hashes =
+                name -> FileKeys.listed(keys.containsKey(name) ? keys.get(name).text() : FileKeys.NONE);
+        long[] given = rivals.names().stream().flatMapToLong(hashes).sorted().toArray();
+        for (List<String> some : Lists.chunks(new TreeSet<>(files.keySet()), KEY_LISTS_AT_ONCE)) {
+            new TreeMap<>(stored.apply(some))
+                    .forEach((valueName, text) -> FileKeys.listed(text)
+                            .filter(hash -> Arrays.binarySearch(given, hash) >= 0)
+                            .findFirst()
+                            .ifPresent(shared -> {
+                                String rival = Lists.filter(
+                                                rivals.names(),
+                                                name -> hashes.apply(name).anyMatch(hash -> hash == shared))
+                                        .get(0);
+                                throw Errors.badInput(Messages.quote(rival) + " would overwrite rows of "
+                                        + Messages.quote(Objects.requireNonNull(files.get(valueName))) + ", "
+                                        + rivals.advice());
+                            }));
+        }
     }
 
     boolean hasChanges() {

@@ -7,4 +7,4 @@ import dev.millrace.spi.LoadedFiles;
  *
  * @param call what the user wrote to ask for it
  */
-public record Tracking(String call, LoadedFiles.Changes changes, LoadedFiles.Copies copies) {}
+public record Tracking(String call, LoadedFiles.Changes changes, LoadedFiles.Copies copies, boolean addsColumns) {}
