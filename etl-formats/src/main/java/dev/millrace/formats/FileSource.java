@@ -145,8 +145,8 @@ public abstract class FileSource<S extends FileSource<S>> implements BatchSource
 
     /**
      * Says how many rows name the columns of each CSV file or sheet. Their names are joined, and one that spans several
-     * columns goes with each. With 0 there is no header, and the columns are {@code column_1} and so on; that alone
-     * applies to JSON too, where its rows are arrays.
+     * columns goes with each. With 0 there is no header, and the columns are {@code column_1} and so on; 0 and 1
+     * apply to JSON too, where its rows are arrays.
      */
     public final S headerRows(int rows) {
         return with(files.withTable(table -> table.withHeaderRows(rows)));

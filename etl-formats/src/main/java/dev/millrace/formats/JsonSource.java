@@ -6,9 +6,9 @@ import dev.millrace.formats.internal.json.JsonFormat;
  * JSON files. With no options, each file's content shows whether it is an array, JSON Lines, objects one after another,
  * or a table inside an object.
  *
- * <p>A list may be part of one record, which is an error until the program chooses, if an {@code id} stands beside it
- * or it holds no more than four fifths of the values. That does not go for a usual name of rows, such as {@code data}
- * or {@code items}. In a {@code .jsonl} file each object is a row, whatever it holds.
+ * <p>A list may be part of one record, which is an error until the program chooses, if an identifier such as
+ * {@code order_no} stands beside it or it holds no more than four fifths of the values. Under a usual name of rows, such
+ * as {@code data}, that takes an {@code id}. In a {@code .jsonl} file each object is a row, whatever it holds.
  *
  * <p>A {@code null} is null, as a missing key is, while {@code "null"} and {@code ""} are text. Python's bare
  * {@code NaN} is null, and its {@code Infinity} is text. A key may have 50,000 characters, and a table that is keyed by

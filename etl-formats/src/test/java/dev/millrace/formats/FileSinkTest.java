@@ -9,6 +9,7 @@ import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
 import dev.millrace.Source;
 import dev.millrace.Transforms;
+import dev.millrace.formats.testing.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -179,11 +179,22 @@ class FixedWidthTest {
         }
     }
 
-    @Test
-    void aHeaderOrTrailerAsLongAsTheRecordsIsABadRow() throws IOException {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "HDR20240301|TRL2",
+                "H0120240301|T02",
+                "*S*|EOF",
+                "000240301|9990000002",
+                "BOFMarch|END        19.75"
+            })
+    void aHeaderOrTrailerAsLongAsTheRecordsIsABadRow(String header, String trailer) throws IOException {
         for (String end : List.of("\n", "")) {
-            FixedWidthSource source = people(String.join(end, "HDR20240301     ", ADA, BOB, "TRL2            ", ""));
-            assertFails(source, "line 1", "skipRows(1)");
+            FixedWidthSource source =
+                    people(String.join(end, "%-16s".formatted(header), ADA, BOB, "%-16s".formatted(trailer), ""));
+            assertFails(source, "line 1", "headerRows(1)");
+            assertThat(lines(source.headerRows(1).skipFooter(1))).containsExactly(2L, 3L);
             assertFails(source.skipRows(1), "line 4", "skipFooter(1)");
             assertThat(lines(source.skipRows(0).skipFooter(0))).hasSize(4);
         }

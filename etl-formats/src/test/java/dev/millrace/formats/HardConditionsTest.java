@@ -16,6 +16,7 @@ import dev.millrace.RunReport;
 import dev.millrace.Source;
 import dev.millrace.Transforms;
 import dev.millrace.Type;
+import dev.millrace.formats.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -74,12 +75,15 @@ class HardConditionsTest {
     }
 
     @Test
-    void aStepMayMakeShortRowsLongInASmallHeap() throws IOException, InterruptedException {
-        List<String> command = ChildJvm.command(Lengthener.class, "-XX:TieredStopAtLevel=1");
-        command.add(
-                write(folder, "in.csv", "a,b\n" + "1,\n2,x\n".repeat(30_000)).toString());
+    void shortRowsMayBecomeLongInASmallHeap() throws IOException, InterruptedException {
+        List<String> command = ChildJvm.command(Lengthener.class, "-Xmx64m", "-XX:TieredStopAtLevel=1");
+        command.add(write(folder, "narrow.csv", "a,b\n" + "1,\n".repeat(8_000)).toString());
+        String names =
+                IntStream.range(0, 2_000).mapToObj(column -> ",c" + column).collect(Collectors.joining());
+        command.add(write(folder, "wide.csv", "a,b" + names + "\n1,x" + ",1".repeat(2_000) + "\n")
+                .toString());
 
-        assertThat(ChildJvm.output(command)).containsExactly("60000");
+        assertThat(ChildJvm.output(command)).containsExactly("8000", "8000", "8000", "8001");
     }
 
     @ParameterizedTest
@@ -216,15 +220,20 @@ class HardConditionsTest {
         }
     }
 
+    /** Prints the rows that each way of lengthening them gives. */
     static final class Lengthener {
         private Lengthener() {}
 
-        public static void main(String[] arguments) {
-            System.out.println(
-                    Pipeline.from(Sources.path(Path.of(arguments[0])))
-                            .transform(Transforms.fillNull("y".repeat(20_000), "b"))
-                            .stream()
-                            .count());
+        public static void main(String[] files) {
+            Pipeline narrow = Pipeline.from(Sources.path(Path.of(files[0])));
+            String text = "y".repeat(10_000);
+            for (Pipeline rows : List.of(
+                    narrow.transform(Transforms.fillNull(text, "b")),
+                    narrow.transform(Transforms.derive("b", Type.TEXT, row -> text)),
+                    narrow.transform(Transforms.replaceAll("a", "1", text)),
+                    Pipeline.from(narrow, Sources.path(Path.of(files[1]))))) {
+                System.out.println(rows.stream().count());
+            }
         }
     }
 

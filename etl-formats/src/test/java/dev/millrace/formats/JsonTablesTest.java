@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which values of a JSON document are its rows. */
@@ -153,6 +154,15 @@ class JsonTablesTest {
         assertThat(rows(source.rowsAt("/people"))).containsExactly(ANN, BO);
     }
 
+    @ParameterizedTest
+    @CsvSource({"order_no, parts", "orderId, items", "number, items", "customer, lines", "customer, line_items"})
+    void aSingleOrderIsNotReadAsItsLines(String key, String list) throws IOException {
+        String order = "{'" + key + "':'a','" + list + "':[" + repeat(20, "{'n':%d}") + "]}";
+        assertRefused(json(order), "could be any of", "\"/\" (1 row");
+        assertThat(rows(json(order).table("/"))).containsExactly(order);
+        assertThat(rows(json(order.replace(list, "data")))).hasSize(20);
+    }
+
     @Test
     void aRecordThatOutweighsItsListComesFirst() throws IOException {
         String text = "{'name':'Ann','age':25,'pets':[{'n':1}]}";
@@ -219,14 +229,18 @@ class JsonTablesTest {
     }
 
     @Test
-    void aFirstArrayOfTextsIsARowWhereTheProgramSaysSo() throws IOException {
+    void aFirstArrayOfTextsAboveOthersIsADoubt() throws IOException {
         for (String text : List.of("[['FR','France'],['IT','Italy']]", "['FR','France']\n['IT','Italy']\n")) {
+            assertRefused(json(text), "\"FR\"", "headerRows(1)", "headerRows(0)");
+            assertThat(rows(json(text).headerRows(1))).containsExactly("{'FR':'IT','France':'Italy'}");
             assertThat(rows(json(text).headerRows(0)))
                     .containsExactly("{'column_1':'FR','column_2':'France'}", "{'column_1':'IT','column_2':'Italy'}");
             assertThat(json(text).headerRows(0).tables().get(0).columns()).containsExactly("column_1", "column_2");
             Schema named = Schema.of(Column.of("code", Type.TEXT), Column.of("land", Type.TEXT));
             assertThat(rows(json(text).headerRows(0).schema(named))).startsWith("{'code':'FR','land':'France'}");
         }
+        assertThat(rows(json("[['land','code'],['Peru',null],['Chad','01']]"))).hasSize(2);
+        assertRefused(json(BOTH).headerRows(1), "cannot apply", "not arrays");
         assertRefused(json(BOTH).headerRows(0), "cannot apply", "not arrays");
     }
 

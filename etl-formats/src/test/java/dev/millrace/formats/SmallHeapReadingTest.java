@@ -8,6 +8,7 @@ import dev.millrace.Pipeline;
 import dev.millrace.Record;
 import dev.millrace.RunReport;
 import dev.millrace.Sink;
+import dev.millrace.formats.testing.ChildJvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -33,7 +33,7 @@ class XmlSourceTest {
                 "<a><b n='1'/><b n=' 2 '/></a>",
                 "<a><n>1</n><n>2</n></a>",
                 "<a><b><n>\n  1\n</n></b><!-- x --><?pi?><b><n><![CDATA[2]]></n></b></a>",
-                "<s:a xmlns:s='urn:s' xmlns='urn:d'><s:b><n>1</n></s:b><s:b s:n='2'/></s:a>",
+                "<s:a xmlns:s='urn:s' xmlns='urn:d'><s:b><n>1</n></s:b><s:b><d:n xmlns:d='urn:d'>2</d:n></s:b></s:a>",
                 "<rss v='2'><channel><title>t</title><image><url/></image><item n='1'/><item n='2'/></channel></rss>",
                 "<response><row><row n='1'/><row n='2'/></row></response>",
                 "<!DOCTYPE a [<!ENTITY two '2'>]><a><b n='1'/><b><n>&two;</n></b></a>"

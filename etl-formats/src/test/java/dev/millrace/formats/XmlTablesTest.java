@@ -177,6 +177,30 @@ class XmlTablesTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"<order id='7'>%s</order>", "<order><OrderNo>7</OrderNo><items>%s</items></order>"})
+    void aSingleOrderIsNotReadAsItsLines(String order) throws IOException {
+        XmlSource source = xml(order.formatted("<item sku='a' n='1'/>".repeat(20)));
+        assertRefused(source, "could be any of", "\"/order\" (1 row");
+        assertThat(rows(source.table("/order"))).singleElement().asString().contains(":7,");
+    }
+
+    @Test
+    void aNameThatTwoNamespacesShareKeepsItsPrefix() throws IOException {
+        String document = "<all xmlns='urn:own' xmlns:a='urn:a' xmlns:b='urn:b'>%s</all>";
+        XmlSource source = xml(document.formatted("<row><a:id>1</a:id><b:title>x</b:title><a:n>5</a:n></row>"
+                + "<row b:id='2'><title>y</title><a:n>6</a:n><by><a:who>p</a:who><b:who>q</b:who></by></row>"));
+        assertThat(rows(source))
+                .containsExactly(
+                        "{'a:id':1,'b:title':'x','n':5,'b:id':null,'title':null,'by':null}",
+                        "{'a:id':null,'b:title':null,'n':6,'b:id':2,'title':'y','by':{'a:who':'p','b:who':'q'}}");
+        assertThat(source.tables().get(0).columns())
+                .containsExactlyInAnyOrder("a:id", "b:id", "b:title", "title", "n", "by");
+
+        String late = "<row><a:id>1</a:id></row>".repeat(11_000) + "<row><id>2</id><a:id>3</a:id><b:id>4</b:id></row>";
+        assertThat(rows(xml(document.formatted(late)))).endsWith("{'id':3,'id_2':2,'b:id':4}");
+    }
+
     @Test
     void aRecordThatOutweighsItsListComesFirst() throws IOException {
         XmlSource source = xml("<person>" + ANN + "<town>Ely</town><phone n='1'/><phone n='2'/></person>");

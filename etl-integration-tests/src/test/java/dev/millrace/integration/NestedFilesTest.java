@@ -76,7 +76,7 @@ class NestedFilesTest {
         Path file = Files.writeString(
                 folder.resolve(name), text.replace("LINES", "<line><n>1</n></line><line><n>2</n></line>"));
         assertThatThrownBy(() -> Pipeline.from(Sources.path(file)).load(upsert(list)))
-                .hasMessageContaining("rowsAt(\"" + parents + "\")");
+                .hasMessageContainingAll("rowsAt(", '"' + parents + '"');
 
         Source named = name.endsWith("xml")
                 ? Sources.xml(file).rowsAt(parents)

@@ -17,6 +17,9 @@ import dev.millrace.Type;
 import dev.millrace.formats.FileTable;
 import dev.millrace.formats.Sinks;
 import dev.millrace.formats.Sources;
+import dev.millrace.formats.testing.ChildJvm;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -35,8 +38,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -142,6 +152,31 @@ class ParquetTest {
                 .isEqualTo("20000");
     }
 
+    @Test
+    void longValuesAreWrittenInASmallHeap() throws IOException, InterruptedException {
+        List<String> command = ChildJvm.command(LongValues.class, "-Xmx64m", "-XX:TieredStopAtLevel=1");
+        command.add(file.toString());
+
+        assertThat(ChildJvm.output(command)).endsWith("1000");
+    }
+
+    /** Writes 50 MB that cannot be compressed. */
+    static final class LongValues {
+        private LongValues() {}
+
+        public static void main(String[] file) {
+            Schema schema = Schema.of(Column.of("bytes", Type.BYTES));
+            Random random = new Random(1);
+            Source rows = () -> RecordIterator.of(
+                    schema, Stream.generate(() -> new byte[50_000]).limit(1000).map(bytes -> {
+                        random.nextBytes(bytes);
+                        return Record.of(schema, (Object) bytes);
+                    }));
+            System.out.println(
+                    Pipeline.from(rows).load(Sinks.path(Path.of(file[0]))).rowsWritten());
+        }
+    }
+
     /** The text outgrows its dictionary after some pages, and only the last row group has a time with nanoseconds. */
     @Test
     void aCopyOfManyPagesHasTheSameValuesAndTrueBounds() throws SQLException {
@@ -219,6 +254,28 @@ class ParquetTest {
             }
         }
         assertThat(refused).isGreaterThanOrEqualTo(10);
+    }
+
+    @Test
+    void aSchemaThatTheRestOfTheFooterContradictsIsRefused() throws SQLException, IOException {
+        save("select nullif(n, 3)::double as a from range(21) t(n)", "");
+        byte[] bytes = Files.readAllBytes(file);
+        int start = bytes.length
+                - 8
+                - ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+        for (Consumer<SchemaElement> damage : List.<Consumer<SchemaElement>>of(
+                field -> field.setRepetition_type(FieldRepetitionType.REQUIRED),
+                field -> field.setType(org.apache.parquet.format.Type.INT64))) {
+            FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, bytes.length - start));
+            damage.accept(footer.getSchema().get(1));
+            ByteArrayOutputStream damaged = new ByteArrayOutputStream();
+            damaged.write(bytes, 0, start);
+            Util.writeFileMetaData(footer, damaged);
+            damaged.write(bytes, bytes.length - 8, 8);
+            Files.write(file, damaged.toByteArray());
+
+            assertRefused(Sources.path(file), "its schema and its columns disagree");
+        }
     }
 
     @Test

@@ -4,9 +4,7 @@ import dev.millrace.Schema;
 import dev.millrace.Sink;
 import dev.millrace.internal.plan.CountedRows;
 import dev.millrace.internal.plan.Node;
-import dev.millrace.internal.plan.RowStep;
 import dev.millrace.internal.records.RecordSinkWriter;
-import dev.millrace.internal.table.Batches;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchWriter;
 import dev.millrace.spi.Rows;
@@ -29,10 +27,7 @@ public interface Engine {
     }
 
     default Rows bind(Step step, Rows input, RunContext context) {
-        // Such a step may make each row far longer.
-        return step.bind(
-                step instanceof RowStep ? input.withReader(demand -> Batches.shortened(input.read(demand))) : input,
-                context);
+        return step.bind(input, context);
     }
 
     /** Returns the rows of the whole plan, as its sink is to get them. */

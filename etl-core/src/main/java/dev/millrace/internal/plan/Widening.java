@@ -29,7 +29,8 @@ public record Widening(Schema united, int[] places) implements Serializable {
     public BatchStream read(Rows part, Demand demand, RunContext context) {
         Schema own = part.schema();
         Demand needed = demandOn(own, demand);
-        return Batches.shortened(part.read(needed)).map(batch -> {
+        long nullBytes = 2L * Long.BYTES * (united.size() - own.size());
+        return Batches.withRoomFor(nullBytes, part.read(needed)).map(batch -> {
             RowFaults faults = new RowFaults();
             @Nullable Vector[] vectors = new Vector[united.size()];
             for (int column = 0; column < own.size(); column++) {

@@ -15,6 +15,7 @@ import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.TextFormat;
+import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.util.Optional;
 
@@ -42,24 +43,27 @@ public record Derive(Column column, RowFunction function) implements RowStep, Ke
                         column.type() == Type.TEXT ? Inference.Basis.DECLARED : Inference.Basis.STATED, null, format)));
         return Rows.of(
                 placement.output(),
-                demand -> input.read(placement.passing(demand).andAll(Demand.Use.SPELLING))
-                        .map(batch -> derive(batch, placement, context).keep(demand)));
+                demand -> placement
+                        .fill(
+                                input.read(placement.passing(demand).andAll(Demand.Use.SPELLING)),
+                                context,
+                                (batch, faults) -> derive(batch, faults, placement, context))
+                        .map(batch -> batch.keep(demand)));
     }
 
-    private Batch derive(Batch batch, Placement placement, RunContext context) {
-        RowFaults faults = new RowFaults();
+    private Vector derive(Batch batch, RowFaults faults, Placement placement, RunContext context) {
         VectorBuilder values = new VectorBuilder(column.type(), batch.size());
-        Lambdas.forEachRow(name(), placement.input(), batch, faults, context, (record, row) -> {
-            values.padTo(row);
-            Object result = function.apply(record);
-            try {
-                values.append(JavaValues.forColumn(result, placement.column()));
-            } catch (BadValueException e) {
-                faults.add(row, column.name(), e.reason());
-            }
-        });
+        int rows = Lambdas.forEachRow(
+                name(), placement.input(), batch, faults, context, () -> Placement.isFull(values), (record, row) -> {
+                    values.padTo(row);
+                    Object result = function.apply(record);
+                    try {
+                        values.append(JavaValues.forColumn(result, placement.column()));
+                    } catch (BadValueException e) {
+                        faults.add(row, column.name(), e.reason());
+                    }
+                });
         // Bad rows hold a null until they are taken out.
-        values.padTo(batch.size());
-        return faults.reject(context, placement.input(), batch, batch.withColumn(placement.index(), values.build()));
+        return values.padTo(rows).build();
     }
 }

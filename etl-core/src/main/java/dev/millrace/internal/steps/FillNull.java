@@ -5,6 +5,7 @@ import dev.millrace.NamePredicate;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.RowStep;
+import dev.millrace.internal.table.Batches;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.typing.CommonType;
 import dev.millrace.internal.typing.JavaValues;
@@ -54,18 +55,19 @@ public record FillNull(
             Demand needed = Demand.of(
                     schema.size(),
                     column -> CommonType.use(schema.column(column), widened.get(column), demand.use(column)));
-            return input.read(needed).map(batch -> {
-                RowFaults faults = new RowFaults();
-                @Nullable Vector[] vectors = batch.columns(batch.width());
-                for (int column : filled) {
-                    Column from = schema.column(column);
-                    boolean spelt = demand.needsSpelling(column);
-                    vectors[column] = needed.needs(column)
-                            ? fill(batch.column(column), from, widened.get(column), spelt, faults)
-                            : null;
-                }
-                return faults.reject(context, schema, batch, batch.withColumns(vectors));
-            });
+            return Batches.withRoomFor((long) PlainText.of(value).length() * filled.length, input.read(needed))
+                    .map(batch -> {
+                        RowFaults faults = new RowFaults();
+                        @Nullable Vector[] vectors = batch.columns(batch.width());
+                        for (int column : filled) {
+                            Column from = schema.column(column);
+                            boolean spelt = demand.needsSpelling(column);
+                            vectors[column] = needed.needs(column)
+                                    ? fill(batch.column(column), from, widened.get(column), spelt, faults)
+                                    : null;
+                        }
+                        return faults.reject(context, schema, batch, batch.withColumns(vectors));
+                    });
         });
     }
 

@@ -31,7 +31,7 @@ public record Filter(RowTest test, @Nullable String rule) implements RowStep, Ro
                 demand -> input.read(demand.andAll(Demand.Use.SPELLING)).map(batch -> {
                     RowFaults faults = new RowFaults();
                     BitSet kept = new BitSet(batch.size());
-                    Lambdas.forEachRow(name(), schema, batch, faults, context, (record, row) -> {
+                    Lambdas.forEachRow(name(), schema, batch, faults, context, () -> false, (record, row) -> {
                         kept.set(row, test.test(record));
                         if (!kept.get(row) && rule != null) {
                             faults.add(

@@ -11,21 +11,25 @@ import dev.millrace.spi.Batch;
 import dev.millrace.spi.Fault;
 import dev.millrace.spi.RowFaults;
 import dev.millrace.spi.RunContext;
+import java.util.function.BooleanSupplier;
 import java.util.function.ObjIntConsumer;
 
 /** Calls a user's lambda on each row, and turns what it throws into a bad row. */
 final class Lambdas {
     private Lambdas() {}
 
-    static void forEachRow(
+    /** Returns the number of rows that it came to. */
+    static int forEachRow(
             String step,
             Schema schema,
             Batch batch,
             RowFaults faults,
             RunContext context,
+            BooleanSupplier isFull,
             ObjIntConsumer<Record> action) {
         boolean keepsBadRows = RunServices.of(context).keepsBadRows();
-        for (int row = 0; row < batch.size() && (faults.isEmpty() || keepsBadRows); row++) {
+        int row = 0;
+        for (; row < batch.size() && (faults.isEmpty() || keepsBadRows) && !isFull.getAsBoolean(); row++) {
             context.checkInterrupt();
             try {
                 action.accept(new BatchRecord(schema, batch, row), row);
@@ -43,5 +47,6 @@ final class Lambdas {
                         e);
             }
         }
+        return row;
     }
 }

@@ -18,6 +18,7 @@ import dev.millrace.spi.TextFormat.DecimalMark;
 import dev.millrace.spi.Vector;
 import dev.millrace.spi.VectorBuilder;
 import java.io.Serializable;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +80,7 @@ public record MapText(
 
     private Vector map(Vector texts, Column column, RowFaults faults) {
         VectorBuilder result = new VectorBuilder(to.type(), texts.size());
-        for (int row = 0; row < texts.size(); row++) {
+        for (int row = 0; row < texts.size() && !Placement.isFull(result); row++) {
             try {
                 result.append(
                         texts.isNull(row)
@@ -91,6 +92,11 @@ public record MapText(
                 result.appendNull();
             }
         }
-        return result.build().withSpelling(Spellings.holdsText(to.type()) ? texts.spelling() : null);
+        Vector formats = Spellings.holdsText(to.type()) ? texts.spelling() : null;
+        return result.build()
+                .withSpelling(
+                        formats == null
+                                ? null
+                                : formats.take(IntStream.range(0, result.size()).toArray(), result.size()));
     }
 }

@@ -30,6 +30,9 @@ public final class Batches {
     /** The size of a batch that goes to disk: small, as a merge holds one of each run. */
     public static final int SPILLED_BYTES = Batch.TARGET_BYTES / 4;
 
+    /** What one step may add to a batch. Where it would add more, it cuts the batch. */
+    public static final int MOST_ADDED_BYTES = 2 * Batch.TARGET_BYTES;
+
     private static final BatchStream EMPTY = () -> null;
     private static final int SMALLEST_REGION = 1 << 20;
 
@@ -43,21 +46,22 @@ public final class Batches {
                         batch, batch.size() > BatchIndex.LONGEST_BATCH ? Batch.TARGET_ROWS : BatchIndex.LONGEST_BATCH));
     }
 
-    /** Returns the same rows with no batch of twice the usual rows or more, as a file of short rows gives. */
-    public static BatchStream shortened(BatchStream input) {
-        return flatMap(
-                input, batch -> batch.size() < 2 * Batch.TARGET_ROWS ? of(batch) : cut(batch, Batch.TARGET_ROWS));
+    /** Returns the same rows in batches that stay small when a step adds so many bytes to each row. */
+    public static BatchStream withRoomFor(long rowBytes, BatchStream input) {
+        return flatMap(input, batch -> cut(batch, (int) Math.max(1, MOST_ADDED_BYTES / Math.max(1, rowBytes))));
+    }
+
+    /** Returns the rows of a batch from one position to just before another. */
+    public static Batch slice(Batch batch, int from, int to) {
+        return to - from == batch.size()
+                ? batch
+                : batch.take(IntStream.range(from, to).toArray(), to - from);
     }
 
     /** Returns a batch in pieces of at most {@code rows}. */
     public static BatchStream cut(Batch batch, int rows) {
-        if (batch.size() <= rows) {
-            return batch.size() == 0 ? EMPTY : of(batch);
-        }
         return of(IntStream.iterate(0, from -> from < batch.size(), from -> from + rows)
-                .mapToObj(from -> IntStream.range(from, Math.min(batch.size(), from + rows))
-                        .toArray())
-                .map(piece -> batch.take(piece, piece.length))
+                .mapToObj(from -> slice(batch, from, Math.min(batch.size(), from + rows)))
                 .iterator());
     }
 

@@ -49,4 +49,10 @@ public final class TextValues {
         }
         return readings == Readings.BOOLEAN ? Type.BOOLEAN : Type.TEXT;
     }
+
+    /** Tells whether a text could be a number, a date, a boolean or a code of digits. */
+    public static boolean looksLikeValue(String text) {
+        Type type = resembles(text);
+        return type != null && (type != Type.TEXT || text.chars().allMatch(Character::isDigit));
+    }
 }

@@ -8,11 +8,15 @@ import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The one text that each value has: plain digits, ISO dates, Base64 bytes, compact JSON. */
 public final class PlainText {
     /** Past this a decimal's plain digits would fill the heap: {@code 1e999999999} is eleven characters. */
     public static final int MAX_DIGITS = 150_000;
+
+    /** A fraction that would be a number of thousands where the decimal mark is a comma. */
+    public static final Pattern LIKE_THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
 
     private PlainText() {}
 

@@ -28,7 +28,10 @@ import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -61,7 +64,7 @@ final class ParquetFile {
                     .map(field -> new MessageType("row", field))
                     .toList();
             schema = Schema.of(fields.stream().map(FieldReader::column).toList());
-            checkRowCounts();
+
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             throw failure(name, e);
         }
@@ -122,16 +125,22 @@ final class ParquetFile {
         return buffer.array();
     }
 
-    /** Parquet's decoders would make up the rows that a column lacks. */
-    private void checkRowCounts() throws IOException {
-        MessageType all = footer.getFileMetaData().getSchema();
-        for (BlockMetaData group : footer.getBlocks()) {
-            for (ColumnChunkMetaData chunk : group.getColumns()) {
-                long more = chunk.getValueCount() - group.getRowCount();
-                if (more < 0
-                        || (more > 0
-                                && all.getMaxRepetitionLevel(chunk.getPath().toArray()) == 0)) {
+    /** A footer has no checksum, but says much twice. Parquet's decoders would make up the rows that a column lacks. */
+    private static void checkChunks(FileMetaData footer, MessageType schema) throws IOException {
+        for (RowGroup group : footer.getRow_groups()) {
+            for (ColumnChunk chunk : group.getColumns()) {
+                ColumnMetaData about = chunk.getMeta_data();
+                ColumnDescriptor column =
+                        schema.getColumnDescription(about.getPath_in_schema().toArray(String[]::new));
+                long more = about.getNum_values() - group.getNum_rows();
+                boolean hasNulls =
+                        about.isSetStatistics() && about.getStatistics().getNull_count() > 0;
+                if (more < 0 || (more > 0 && column.getMaxRepetitionLevel() == 0)) {
                     throw new IOException("it is damaged: its counts of rows disagree");
+                } else if ((hasNulls && column.getMaxDefinitionLevel() == 0)
+                        || new ParquetMetadataConverter().getPrimitive(about.getType())
+                                != column.getPrimitiveType().getPrimitiveTypeName()) {
+                    throw new IOException("it is damaged: its schema and its columns disagree");
                 }
             }
         }
@@ -152,7 +161,10 @@ final class ParquetFile {
         }
         // Arrow gives a table of no columns a row group, on which the library fails.
         footer.getRow_groups().removeIf(group -> group.getColumns().isEmpty());
-        return new ParquetMetadataConverter().fromParquetMetadata(footer);
+
+        ParquetMetadata parsed = new ParquetMetadataConverter().fromParquetMetadata(footer);
+        checkChunks(footer, parsed.getFileMetaData().getSchema());
+        return parsed;
     }
 
     /** Parquet's decoders trust the counts in a file, so damage can show as any exception, or as one absurd array. */

@@ -8,7 +8,7 @@ public final class Keywords {
             "data|results?|records|rows|items|values?|entries|features|content|hits|list|elements|docs|documents|objects|payload");
     private static final Pattern ABOUT_THE_FILE = anyOf(
             ".*((?<!ac|dis)count(?!r|y|ies)|total|pag(e|ing|ination)|next|prev|offset|limit|skip|cursor|more|status|success|error"
-                    + "|warning|message|meta|version|generat|export|updated|timestamp|source|links|schema|request).*"
+                    + "|warning|message|meta|version|generat|export|updated|timestamp|source|links|schema|request|correlation|trace[-_]?id).*"
                     + "|ok|code|size|type|kind|info|[@$].*");
     private static final Pattern FIELD_LIST =
             anyOf("cols?|(column|field|header)s?([-_ ]?(names?|headers?|defs?|list))?|meta([-_ ]?data)?|schema");
@@ -19,6 +19,10 @@ public final class Keywords {
     private static final Pattern LINKS = anyOf("_?links?");
     private static final Pattern SETTINGS = anyOf("propert(y|ies)|param(eter)?s?|options?|settings?");
     private static final Pattern ADDRESS = anyOf("href|rel|url|uri");
+
+    private static final Pattern IDENTIFIER =
+            Pattern.compile("(?i:(.*[-_ ])?(id|no|nr|number|ref))|.*\\p{Ll}(Id|ID|No|Nr|Number|Ref)");
+    private static final Pattern LINES = anyOf("(order|invoice)?[-_ ]?(lines?|line[-_ ]?items?|positions?)");
 
     private Keywords() {}
 
@@ -38,6 +42,20 @@ public final class Keywords {
     /** Tells whether a part of this name, unless it wraps all the lists, is about the request or the answer. */
     static boolean namesEnvelope(String name) {
         return ENVELOPE.matcher(name).matches();
+    }
+
+    /** Tells whether a value of this name tells one record from another, as {@code order_no} does. */
+    static boolean namesIdentifier(String name) {
+        return IDENTIFIER.matcher(name).matches() && !isAboutTheFile(name);
+    }
+
+    /** Tells whether a list of this name is the lines of an order or an invoice. */
+    static boolean namesLines(String name) {
+        return LINES.matcher(name).matches();
+    }
+
+    static boolean namesItems(String name) {
+        return name.equalsIgnoreCase("item") || name.equalsIgnoreCase("items");
     }
 
     static boolean namesTitle(String name) {

@@ -119,11 +119,27 @@ public final class TableChoice<P extends Part<P>> {
                 || (largest.listing == Listing.ELEMENTS ? size(tables) >= beside : size(tables) > MARGIN * beside);
     }
 
-    /** Tells whether an {@code id} stands beside the list, which makes the list a part of one record. */
+    /**
+     * Tells whether a list is a part of one record, since an identifier stands beside it, or it is called the lines of the
+     * values that do. An API puts ids of its own beside its {@code data}, so there only {@code id} itself counts.
+     */
     private boolean lieInRecord(List<P> tables) {
-        return tables.get(0).ancestors().stream()
-                .flatMap(outer -> outer.children.values().stream())
-                .anyMatch(part -> part.name.equalsIgnoreCase("id") && !tables.contains(part));
+        P list = tables.get(0);
+        boolean isAnswer = list.isNamedAsRows() && !Keywords.namesItems(list.name);
+        return list.ancestors().stream()
+                        .flatMap(outer -> outer.children.values().stream())
+                        .filter(part -> !tables.contains(part))
+                        .anyMatch(part ->
+                                isAnswer ? part.name.equalsIgnoreCase("id") : Keywords.namesIdentifier(part.name))
+                || (Keywords.namesLines(list.name) && valuesBeside(tables, false) > 0)
+                || isOfRoot(list);
+    }
+
+    /** Tells whether a list is the items or lines of a root that has its identifier in an attribute. */
+    public boolean isOfRoot(P list) {
+        return (Keywords.namesItems(list.name) || Keywords.namesLines(list.name))
+                && root.columns.stream()
+                        .anyMatch(name -> !root.children.containsKey(name) && Keywords.namesIdentifier(name));
     }
 
     /** Counts the values that would be passed over, other than those about the file. */

@@ -29,6 +29,7 @@ record FixedWidthFile(
         ReadOptions options,
         RecordText text,
         RecordShape shape,
+        RecordPattern pattern,
         long dataLine,
         long footerLine,
         List<String> notes)

@@ -25,7 +25,14 @@ public record FixedWidthFormat(List<Field> fields, int recordLength, Set<Option>
     public static final FixedWidthFormat DEFAULT = new FixedWidthFormat(List.of(), 0, Set.of());
 
     /** A column, from the position {@code start}, counted from 0, to just before {@code end}. */
-    public record Field(String name, int start, int end) implements Serializable {}
+    public record Field(String name, int start, int end) implements Serializable {
+        /** Returns its text in the current record, without padding. */
+        String textIn(RecordCursor record, RecordText text) {
+            return text.shown(record.bytes, record.offset(start), record.offset(end))
+                    .trim()
+                    .strip();
+        }
+    }
 
     /** What the user may say of the records. */
     public enum Option {

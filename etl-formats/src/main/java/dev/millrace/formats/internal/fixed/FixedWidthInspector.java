@@ -1,18 +1,13 @@
 package dev.millrace.formats.internal.fixed;
 
-import dev.millrace.Type;
 import dev.millrace.formats.internal.input.Input;
 import dev.millrace.formats.internal.input.ReadOptions;
 import dev.millrace.formats.internal.input.TableOptions;
 import dev.millrace.formats.internal.text.TextChunk;
 import dev.millrace.formats.internal.text.TextChunks;
 import dev.millrace.internal.text.Errors;
-import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.text.Names;
 import dev.millrace.internal.thread.Threads;
-import dev.millrace.internal.typing.CellColumn;
-import dev.millrace.internal.typing.Cells;
-import dev.millrace.internal.typing.TextValues;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayDeque;
@@ -24,7 +19,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
 /** Reads as much of a file as shows how its records end, how long they are, and which of them are data. */
 final class FixedWidthInspector {
@@ -48,25 +42,16 @@ final class FixedWidthInspector {
                 + Objects.requireNonNullElse(table.headerRows(), 0)
                 + Objects.requireNonNullElse(table.rowsAfterHeader(), 0);
         long footerLine = footerLine(text, dataLine);
-        RecordShape shape = new RecordShape(format.length(), false, false, false);
+        RecordShape shape = new RecordShape(format.length(), false, false);
+        RecordPattern pattern = RecordPattern.NONE;
         try (RecordChunks chunks = new RecordChunks(input, options, text, format.length())) {
             RecordChunks.Chunk first = chunks.next(dataLine);
             if (first != null) {
-                boolean tagged = isTagged(first, text);
-                shape = text.hasLineEnds()
-                        ? shape(first, text, footerLine, tagged)
-                        : new RecordShape(format.length(), false, false, tagged);
-            }
-            if (first != null && table.headerRows() == null && table.linesAbove() == null) {
-                FixedWidthFile whole = new FixedWidthFile(
-                        format.with(FixedWidthFormat.Option.SHORT_RECORDS),
-                        options.withTable(table.withHeaderRows(0)),
-                        text,
-                        shape,
-                        dataLine,
-                        footerLine,
-                        List.of());
-                dataLine = Math.max(dataLine, headerLine(new RecordParser(whole, first).run()) + 1);
+                shape = text.hasLineEnds() ? shape(first, text, footerLine) : shape;
+                pattern = RecordPattern.of(cursor(first, text), dataLine, format, text);
+                if (table.headerRows() == null && table.linesAbove() == null) {
+                    dataLine = Math.max(dataLine, headerLine(cursor(first, text), text) + 1);
+                }
             }
         }
         List<String> notes = new ArrayList<>();
@@ -78,7 +63,7 @@ final class FixedWidthInspector {
             notes.add(
                     input.name() + ": passed over the rows from line " + footerLine + " on, as skipFooter(...) says.");
         }
-        return new FixedWidthFile(format, options, text, shape, dataLine, footerLine, List.copyOf(notes));
+        return new FixedWidthFile(format, options, text, shape, pattern, dataLine, footerLine, List.copyOf(notes));
     }
 
     private RecordText text() throws IOException {
@@ -114,7 +99,7 @@ final class FixedWidthInspector {
     }
 
     /** A file is trimmed if none of its first records ends in a blank, and at least half of them are short. */
-    private RecordShape shape(RecordChunks.Chunk first, RecordText text, long footerLine, boolean tagged) {
+    private RecordShape shape(RecordChunks.Chunk first, RecordText text, long footerLine) {
         Map<Integer, Integer> lengths = new TreeMap<>();
         Set<Integer> sizes = new HashSet<>();
         Charset charset = text.charset();
@@ -142,51 +127,24 @@ final class FixedWidthInspector {
         return new RecordShape(
                 format.recordLength() > 0 ? format.length() : Math.max(commonest, format.length()),
                 !padded && !evenInBytes && shortOnes * 2 >= records,
-                evenInBytes,
-                tagged);
+                evenInBytes);
     }
 
-    private boolean isTagged(RecordChunks.Chunk first, RecordText text) {
-        StringBuilder leads = new StringBuilder();
-        RecordCursor record = new RecordCursor(first.text(), first.firstLine(), text, format.length());
-        while (leads.length() < 100 && record.next()) {
-            leads.append(record.isBlankFrom(0) ? "" : text.shown(record.bytes, record.start, record.offset(1)));
-        }
-        return leads.toString().matches("H?([\\d ]+|DD+)T?");
+    private RecordCursor cursor(RecordChunks.Chunk chunk, RecordText text) {
+        return new RecordCursor(chunk.text(), chunk.firstLine(), text, format.length());
     }
 
-    /** Returns the line of a first record that has the fields' own names, or 0. Other text above values is a doubt. */
-    private long headerLine(List<Cells> pieces) {
-        Cells cells = pieces.isEmpty() ? null : pieces.get(0);
-        if (cells == null
-                || cells.size() == 0
-                || (!cells.badRows().isEmpty()
-                        && cells.badRows().get(0).origin().line()
-                                < cells.origins().line(0))) {
-            return 0;
-        }
-        boolean named = true;
-        boolean hasValue = false;
-        String aboveValues = null;
-        for (int column = 0; column < cells.names().size(); column++) {
-            CellColumn values = cells.columns().get(column);
-            String top = Objects.requireNonNullElse(values.text(0), "");
-            named &= Names.fold(top).equals(Names.fold(cells.names().get(column)));
-            hasValue |= top.chars().anyMatch(Character::isDigit);
-            List<Type> below = IntStream.range(1, Math.min(cells.size(), table.sampleRows()))
-                    .mapToObj(row -> TextValues.resembles(Objects.requireNonNullElse(values.text(row), "")))
-                    .filter(Objects::nonNull)
-                    .toList();
-            if (TextValues.resembles(top) == Type.TEXT && !below.isEmpty() && !below.contains(Type.TEXT)) {
-                aboveValues = top;
+    /** Returns the line of a first record that has the fields' own names, or 0. */
+    private long headerLine(RecordCursor record, RecordText text) {
+        while (record.next()) {
+            if (!record.isBlankFrom(0)) {
+                boolean named = format.fields().stream()
+                        .allMatch(
+                                field -> Names.fold(field.textIn(record, text)).equals(Names.fold(field.name())));
+                return named ? record.line : 0;
             }
         }
-        if (!named && !hasValue && aboveValues != null) {
-            throw Errors.badInput(cells.origins().get(0) + ": the first record has " + Messages.quote(aboveValues)
-                    + " where the others have values. Say headerRows("
-                    + cells.origins().line(0) + ") if it is a header, or headerRows(0) if it is data.");
-        }
-        return named ? cells.origins().line(0) : 0;
+        return 0;
     }
 
     /** Reads the file through, if it has a footer, for the line of the first of its last records that are not blank. */
@@ -199,7 +157,7 @@ final class FixedWidthInspector {
         try (RecordChunks chunks = new RecordChunks(input, options, text, format.length())) {
             for (RecordChunks.Chunk chunk = chunks.next(dataLine); chunk != null; chunk = chunks.next(dataLine)) {
                 Threads.checkInterrupt();
-                RecordCursor record = new RecordCursor(chunk.text(), chunk.firstLine(), text, format.length());
+                RecordCursor record = cursor(chunk, text);
                 while (record.next()) {
                     if (record.line >= dataLine
                             && !record.isBlankFrom(0)

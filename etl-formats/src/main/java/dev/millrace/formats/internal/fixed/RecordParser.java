@@ -114,7 +114,7 @@ final class RecordParser implements Workers.Task<List<Cells>> {
     private void add(RecordCursor record) {
         cells.startRow(record.line);
         String fault = file.shape().fault(record, file.layout(), declared, file.text());
-        fault = fault == null && file.shape().tagged() ? controlFault(record) : fault;
+        fault = fault == null ? controlFault(record) : fault;
         int position = 0;
         int offset = record.start;
         for (int column = 0; column < fields.size() && fault == null; column++) {
@@ -140,15 +140,16 @@ final class RecordParser implements Workers.Task<List<Cells>> {
     /** Returns why the file's first or last record may be no data, unless the user has said what is there; or null. */
     private @Nullable String controlFault(RecordCursor record) {
         TableOptions table = file.options().table();
-        boolean first = record.line == 1 && table.headerRows() == null && table.linesAbove() == null;
+        boolean first =
+                record.line == file.pattern().firstLine() && table.headerRows() == null && table.linesAbove() == null;
         boolean last = chunk.isLast() && table.footerRows() == null && record.isLast();
-        String lead = first || last ? file.text().shown(record.bytes, record.start, record.offset(1)) : "";
-        if (first && lead.equals("H")) {
-            return "the first record starts with H, unlike the others. Say skipRows(1) if it is a header, or skipRows(0) if it is data";
+        if (!(first || last) || !file.pattern().isBrokenBy(record, first ? "H" : "T", file.layout(), file.text())) {
+            return null;
         }
-        return last && lead.equals("T")
-                ? "the last record starts with T, unlike the others. Say skipFooter(1) if it is a trailer, or skipFooter(0) if it is data"
-                : null;
+        return first
+                ? "the first record is unlike the others. Say headerRows(" + record.line
+                        + ") if it is a header, or headerRows(0) if it is data"
+                : "the last record is unlike the others. Say skipFooter(1) if it is a trailer, or skipFooter(0) if it is data";
     }
 
     /** Returns false if the field starts or ends within a character. */

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param usual the positions in a whole record, with any blanks that pad it past the last field
  * @param trimmed whether the file leaves out the blanks at the end of each record
  * @param evenInBytes whether its first records have one length in bytes, but not in characters
- * @param tagged whether its inner records start with a figure, or with D for detail, so that H and T mark a header and a trailer
+ *
  */
-record RecordShape(int usual, boolean trimmed, boolean evenInBytes, boolean tagged) implements Serializable {
+record RecordShape(int usual, boolean trimmed, boolean evenInBytes) implements Serializable {
     /** Returns why the current record is bad, or null. */
     @Nullable
     String fault(RecordCursor record, FixedWidthFormat format, int declared, RecordText text) {
@@ -44,7 +44,7 @@ record RecordShape(int usual, boolean trimmed, boolean evenInBytes, boolean tagg
     private static boolean endsWithinNumber(RecordCursor record, FixedWidthFormat format, RecordText text) {
         for (FixedWidthFormat.Field field : format.fields()) {
             if (field.start() < record.length && record.length < field.end()) {
-                String rest = text.shown(record.bytes, record.offset(field.start()), record.end);
+                String rest = field.textIn(record, text);
                 if (rest.chars().anyMatch(Character::isDigit) && rest.chars().noneMatch(Character::isLetter)) {
                     return true;
                 }

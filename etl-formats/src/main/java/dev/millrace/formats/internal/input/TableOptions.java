@@ -1,6 +1,8 @@
 package dev.millrace.formats.internal.input;
 
+import dev.millrace.EtlException;
 import dev.millrace.internal.text.Errors;
+import dev.millrace.internal.text.Messages;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.Optional;
@@ -64,6 +66,12 @@ public record TableOptions(
             }
         }
         return this;
+    }
+
+    /** Returns the error for the name of a table, where a file has only one. */
+    public EtlException needlessName(String file) {
+        return Errors.mistake(file + " has no table " + Messages.quote(String.valueOf(name))
+                + ". It holds one table, so leave table(...) out.");
     }
 
     public boolean hasHeader() {

@@ -51,7 +51,7 @@ public record JsonFormat(@Nullable List<String> rowsAt) implements CellFormat {
     /** Rows that are arrays may lack a header, as those of a grid may. */
     @Override
     public Optional<String> inapplicable(TableOptions options) {
-        return options.gridOption().filter(call -> !call.equals("headerRows(0)"));
+        return options.gridOption().filter(call -> !call.equals("headerRows(0)") && !call.equals("headerRows(1)"));
     }
 
     @Override

@@ -121,8 +121,7 @@ final class JsonInspector {
         return file(
                 false,
                 table.orElseThrow(() -> tables == null
-                        ? Errors.mistake(input.name() + " has no table " + Messages.quote(name)
-                                + ". It holds one table, so leave table(...) out.")
+                        ? options.table().needlessName(input.name())
                         : Candidate.unknown(input.name(), "table(" + Messages.quote(name) + ")", tables.candidates())),
                 List.of());
     }
@@ -243,13 +242,22 @@ final class JsonInspector {
     }
 
     private JsonFile file(boolean lines, JsonTable table, List<String> notes) {
-        boolean hasHeader = options.table().hasHeader();
-        if (!hasHeader && !table.form().isArrays()) {
-            throw Errors.mistake(
-                    "headerRows(0) cannot apply to " + input.name() + ", whose rows are not arrays. Leave it out.");
-        }
+        Integer headerRows = options.table().headerRows();
         Schema schema = options.typing().schema();
         List<String> declared = schema == null ? List.of() : schema.names();
-        return new JsonFile(lines, hasHeader ? table : table.withoutHeader(declared), charset, notes, options);
+        if (headerRows != null
+                && !(headerRows == 0 ? table.form().isArrays() : table.form().hasHeader())) {
+            throw Errors.mistake(
+                    "headerRows(" + headerRows + ") cannot apply to " + input.name() + ", whose rows are not arrays"
+                            + (headerRows == 0 ? "" : " under one of names") + ". Leave it out.");
+        } else if (headerRows == null
+                && table.headerInDoubt()
+                && (schema == null || !table.names().containsAll(declared))) {
+            throw Errors.badInput(
+                    input.name() + ": the first array, " + Messages.quoteAll(table.names())
+                            + ", has only text, like any below it. Say headerRows(1) if it names the columns, or headerRows(0) if it is a row.");
+        }
+        return new JsonFile(
+                lines, options.table().hasHeader() ? table : table.withoutHeader(declared), charset, notes, options);
     }
 }

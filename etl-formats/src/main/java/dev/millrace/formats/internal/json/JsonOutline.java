@@ -6,12 +6,14 @@ import dev.millrace.formats.Limits;
 import dev.millrace.formats.internal.document.Keywords;
 import dev.millrace.formats.internal.document.Part.Listing;
 import dev.millrace.formats.internal.json.JsonTable.Form;
+import dev.millrace.internal.typing.TextValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -155,6 +157,7 @@ final class JsonOutline {
             array.width = inner.first.size();
             array.names = inner.startWithHeader() ? distinct(inner.first) : List.of();
             array.form = array.names.isEmpty() ? Form.ARRAYS : Form.ARRAYS_UNDER_HEADER;
+            array.headerInDoubt = !array.names.isEmpty() && !inner.hasValuesBelow;
             array.rows -= array.names.isEmpty() ? 0 : 1;
         } else {
             array.listing = Listing.VALUES;
@@ -247,6 +250,9 @@ final class JsonOutline {
         long objects;
         long arrays;
 
+        /** Whether one after the first holds more than nulls and words. */
+        boolean hasValuesBelow;
+
         /** Reads one, and returns how many plain values it holds. */
         long read() throws IOException {
             List<@Nullable String> strings = count == 0 ? first : count == 1 ? second : null;
@@ -256,6 +262,10 @@ final class JsonOutline {
                 cells++;
                 arrays += cell == JsonToken.START_ARRAY ? 1 : 0;
                 objects += cell == JsonToken.START_OBJECT ? 1 : 0;
+                if (count > 1 && count <= SAMPLE_ROWS && cell != JsonToken.VALUE_NULL && !hasValuesBelow) {
+                    hasValuesBelow = cell != JsonToken.VALUE_STRING
+                            || TextValues.looksLikeValue(Objects.requireNonNullElse(name(), ""));
+                }
                 if (strings != null && strings.size() < mostColumns) {
                     strings.add(name());
                 }

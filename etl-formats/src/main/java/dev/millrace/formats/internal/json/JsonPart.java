@@ -40,6 +40,8 @@ final class JsonPart extends Part<JsonPart> {
     /** The names that it lists, if it is a field list; or the header of its rows, if they are arrays. */
     List<String> names = List.of();
 
+    boolean headerInDoubt;
+
     /** The length of its first row, if its rows are arrays. */
     int width;
 
@@ -86,6 +88,7 @@ final class JsonPart extends Part<JsonPart> {
                 true,
                 form,
                 form == Form.VALUES || form == Form.OBJECTS ? List.of() : names,
+                headerInDoubt,
                 keys == null ? null : keys.path());
         List<String> all = new ArrayList<>(isKeyed || keys != null ? List.of(Candidate.KEY_COLUMN) : List.of());
         if (form == Form.VALUES) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param path the steps that lead to the rows
  * @param byPosition whether a number in the path is a position in an array, and not a key of the objects in it
  * @param names the columns of rows that are arrays, if anything names them
+ * @param headerInDoubt whether nothing shows that the names of a header are not a row
  * @param keysAt the path of a list that holds a key for each row, if there is one
  */
 record JsonTable(
@@ -17,7 +18,9 @@ record JsonTable(
         boolean byPosition,
         Form form,
         List<String> names,
-        @Nullable List<String> keysAt) implements Serializable {
+        boolean headerInDoubt,
+        @Nullable List<String> keysAt)
+        implements Serializable {
     static final JsonTable TOP_LEVEL = new JsonTable(List.of(), false, Form.OBJECTS);
 
     enum Form {
@@ -53,13 +56,15 @@ record JsonTable(
     }
 
     JsonTable(List<String> path, boolean byPosition, Form form) {
-        this(path, byPosition, form, List.of(), null);
+        this(path, byPosition, form, List.of(), false, null);
     }
 
     /** Returns these arrays with the first as a row too. A field list that names them is kept. */
     JsonTable withoutHeader(List<String> declared) {
         Form plain = form.isTopLevel() ? Form.TOP_LEVEL_ARRAYS : Form.ARRAYS;
-        return form.hasHeader() || names.isEmpty() ? new JsonTable(path, byPosition, plain, declared, keysAt) : this;
+        return form.hasHeader() || names.isEmpty()
+                ? new JsonTable(path, byPosition, plain, declared, false, keysAt)
+                : this;
     }
 
     /** Returns the name of the one column of {@link Form#VALUES}. */

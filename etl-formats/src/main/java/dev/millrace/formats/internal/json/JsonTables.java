@@ -75,6 +75,7 @@ final class JsonTables {
             rows.names = fields.get().names;
             rows.rows = rows.members;
         }
+        rows.headerInDoubt = false;
         rows.listing = Listing.RECORDS;
         // This is where pandas puts the labels of the rows.
         JsonPart index = rows.parent.children.get("index");

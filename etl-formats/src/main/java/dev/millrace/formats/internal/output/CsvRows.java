@@ -12,7 +12,6 @@ import dev.millrace.spi.Vector;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.regex.Pattern;
 
 /** Spells the header or one batch as CSV. Each method that writes returns the number of cells that got an apostrophe. */
 final class CsvRows {
@@ -24,9 +23,6 @@ final class CsvRows {
 
     /** Without quotes, these may start a comment, a web page or the mark for null. */
     private static final String QUOTED_FIRST = "#<\\";
-
-    /** A fraction that would be a number of thousands where the decimal mark is a comma. */
-    private static final Pattern LIKE_THOUSANDS = Pattern.compile("-?[1-9]\\d{0,2}\\.\\d{3}");
 
     private final CsvOutput format;
     private final Schema schema;
@@ -111,7 +107,7 @@ final class CsvRows {
         boolean mayBe = vector.type() == Type.FLOAT
                 || (vector.type() == Type.DECIMAL && (!vector.isCompact(row) || vector.scale(row) == 3));
         return mayBe
-                && LIKE_THOUSANDS
+                && PlainText.LIKE_THOUSANDS
                         .matcher(PlainText.of(Objects.requireNonNull(vector.get(row))))
                         .matches();
     }

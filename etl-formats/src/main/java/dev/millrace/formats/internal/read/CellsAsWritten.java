@@ -10,6 +10,7 @@ import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.CellKind;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.internal.typing.FileColumns;
+import dev.millrace.internal.value.PlainText;
 import dev.millrace.spi.BadRow;
 import dev.millrace.spi.TextFormat;
 import dev.millrace.spi.Workers;
@@ -20,7 +21,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,6 @@ record CellsAsWritten(
         Aliases.InFile aliases,
         FileColumns columns)
         implements WrittenFile {
-    private static final Pattern THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
 
     @Override
     public Map<String, String> headers() {
@@ -60,7 +59,8 @@ record CellsAsWritten(
                     && column.inference().format().decimalMark() == TextFormat.DecimalMark.COMMA) {
                 written.computeIfPresent(
                         column.name(),
-                        (name, cell) -> THOUSANDS.matcher(cell).matches() ? cell.replace(".", "") : cell);
+                        (name, cell) ->
+                                PlainText.LIKE_THOUSANDS.matcher(cell).matches() ? cell.replace(".", "") : cell);
             }
         }
         return written;

@@ -106,8 +106,7 @@ public final class InputRows {
                             + ", which is " + format.name()
                             + ". Leave it out, or read such files with a source of their own.");
         } else if (!format.listsTables() && name != null && !name.equals(ONLY_TABLE)) {
-            throw Errors.mistake(input.name() + " has no table " + Messages.quote(name)
-                    + ". It holds one table, so leave table(...) out.");
+            throw table.needlessName(input.name());
         }
     }
 

@@ -77,6 +77,9 @@ final class XmlOutline {
             }
         } else if (!GenericSdmx.holdsKeys(part)) {
             addColumn(part.parent, field == null ? part.name : field);
+            if (part.parent != null && field == null) {
+                part.parent.addName(XmlNames.Name.ofElement(element, part.parent.namespace));
+            }
         }
         for (int index = 0; index < element.getAttributeCount(); index++) {
             if (XmlRows.isData(element, index) && !KnownDocuments.hasBareRows(part)) {
@@ -85,6 +88,7 @@ final class XmlOutline {
                 if (addColumn(part, name)) {
                     part.attributes.add(name);
                 }
+                part.addName(XmlNames.Name.ofAttribute(element, index));
                 if (field != null && !XmlRows.namesField(name) && !XmlRows.holdsFieldValue(name)) {
                     addColumn(part.parent, field + "_" + name);
                 }

@@ -3,10 +3,13 @@ package dev.millrace.formats.internal.xml;
 import dev.millrace.formats.internal.document.Keywords;
 import dev.millrace.formats.internal.document.Part;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.xml.XMLConstants;
@@ -26,6 +29,9 @@ final class XmlPart extends Part<XmlPart> {
     final @Nullable String dumpedTable;
 
     final Set<String> attributes = new LinkedHashSet<>();
+    /** For each local name among its attributes and children, the qualified name in each namespace that has it. */
+    final Map<String, Map<String, String>> qualifiedNames = new HashMap<>();
+
     boolean repeats;
     boolean hasText;
 
@@ -96,6 +102,23 @@ final class XmlPart extends Part<XmlPart> {
     @Nullable
     XmlPart onlyChild() {
         return children.size() == 1 ? children.values().iterator().next() : null;
+    }
+
+    void addName(XmlNames.Name name) {
+        if (columns.contains(name.local())) {
+            qualifiedNames
+                    .computeIfAbsent(name.local(), local -> new TreeMap<>())
+                    .computeIfAbsent(name.namespace(), namespace -> name.qualified());
+        }
+    }
+
+    /** Returns the local names that several namespaces have in this part, or in one below it. */
+    Stream<String> sharedNames() {
+        return Stream.concat(
+                qualifiedNames.entrySet().stream()
+                        .filter(local -> local.getValue().size() > 1)
+                        .map(Map.Entry::getKey),
+                children.values().stream().flatMap(XmlPart::sharedNames));
     }
 
     /** Returns the parts at or below this one that pass a test, but none inside another. */

@@ -41,7 +41,7 @@ final class XmlReader implements CellReader {
         file = input.name();
         cursor = XmlCursor.of(input, layout.options);
         cells = new CellsBuilder(file, limits);
-        rows = new XmlRows(cursor, cells, file, limits);
+        rows = new XmlRows(cursor, new XmlNames(table.sharedNames()), cells, file, limits);
         outline = new XmlOutline(cursor, file, limits);
         around = new EnclosingElements(table);
     }

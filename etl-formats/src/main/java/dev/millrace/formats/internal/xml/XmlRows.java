@@ -51,6 +51,7 @@ final class XmlRows {
 
     private final XmlCursor cursor;
     private final XMLStreamReader event;
+    private final XmlNames names;
     private final CellsBuilder cells;
     private final String file;
     private final Limits limits;
@@ -68,7 +69,8 @@ final class XmlRows {
     private long row;
     private long line;
 
-    XmlRows(XmlCursor cursor, CellsBuilder cells, String file, Limits limits) {
+    XmlRows(XmlCursor cursor, XmlNames names, CellsBuilder cells, String file, Limits limits) {
+        this.names = names;
         this.cursor = cursor;
         this.event = cursor.current();
         this.cells = cells;
@@ -166,6 +168,9 @@ final class XmlRows {
     private @Nullable Object readElement(boolean isRow, boolean insidePreserved, @Nullable String fieldName)
             throws IOException {
         Map<String, @Nullable Object> parts = null;
+        // Rows share their columns, even if each is named for its key.
+        String element = isRow ? "" : event.getLocalName();
+        String namespace = event.getNamespaceURI();
         boolean preserved = insidePreserved;
         boolean nil = false;
         String given = null;
@@ -174,7 +179,7 @@ final class XmlRows {
             String value = event.getAttributeValue(index);
             if (isData(event, index)) {
                 if (fieldName == null && (readsRowAttributes || !isRow)) {
-                    parts = put(isRow, parts, name, value.trim());
+                    parts = put(isRow, parts, names.of(element, XmlNames.Name.ofAttribute(event, index)), value.trim());
                 } else if (fieldName != null && holdsFieldValue(name)) {
                     given = value.trim();
                 } else if (fieldName != null && !namesField(name)) {
@@ -193,7 +198,7 @@ final class XmlRows {
         for (XmlCursor.Event next = cursor.next(); next != XmlCursor.Event.END; next = cursor.next()) {
             if (next == XmlCursor.Event.START) {
                 String field = isRow ? fieldName(event) : null;
-                String name = field == null ? event.getLocalName() : field;
+                String name = field == null ? names.of(element, XmlNames.Name.ofElement(event, namespace)) : field;
                 parts = put(isRow, parts, name, readElement(false, preserved, field));
                 hasChildren = true;
                 continue;

@@ -11,27 +11,37 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dumpedTable the table of a database dump that they must lie in
  * @param ownColumns the names that the rows were seen to have, which an attribute around them cannot take
+ * @param sharedNames the names in the rows that several namespaces have
  * @param groupDepth the depth of the outermost element that repeats around the rows, or 0
  * @param isKeyed whether each row's element is named for its key
  */
-record XmlTable(RowPath path, @Nullable String dumpedTable, Set<String> ownColumns, int groupDepth, boolean isKeyed)
+record XmlTable(
+        RowPath path,
+        @Nullable String dumpedTable,
+        Set<String> ownColumns,
+        Set<String> sharedNames,
+        int groupDepth,
+        boolean isKeyed)
         implements Serializable {
 
     /** Returns the table at a path, with the names that an outline has there. */
     static XmlTable at(RowPath path, XmlPart root) {
-        return new XmlTable(path, null, Set.of(), 0, false).withColumnsOf(root);
+        return new XmlTable(path, null, Set.of(), Set.of(), 0, false).withColumnsOf(root);
     }
 
     XmlTable withColumnsOf(XmlPart root) {
         Set<String> own = new HashSet<>();
+        Set<String> shared = new HashSet<>();
         boolean inherits = false;
         for (XmlPart rows : root.outermost(this::matches)) {
             own.addAll(rows.columns);
             own.add(rows.hasText ? rows.name : Candidate.KEY_COLUMN);
+            rows.sharedNames().forEach(shared::add);
             inherits |= rows.path.size() > 2;
         }
         // The names are kept only where they are needed, since a run holds this for each of its files.
-        return new XmlTable(path, dumpedTable, inherits ? Set.copyOf(own) : Set.of(), groupDepth, isKeyed);
+        return new XmlTable(
+                path, dumpedTable, inherits ? Set.copyOf(own) : Set.of(), Set.copyOf(shared), groupDepth, isKeyed);
     }
 
     boolean matches(XmlPart part) {

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -54,7 +55,7 @@ final class XmlTables {
                     .distinct()
                     .forEach(dumped -> found.add(candidate(
                             dumped.orElse(path.names().get(path.names().size() - 1)),
-                            new XmlTable(path, dumped.orElse(null), Set.of(), 0, false))));
+                            new XmlTable(path, dumped.orElse(null), Set.of(), Set.of(), 0, false))));
         }
         found.sort(Comparator.comparingLong(table -> -table.rows()));
         hasList = !found.isEmpty();
@@ -66,9 +67,10 @@ final class XmlTables {
         addLists(root);
         List.copyOf(lists).forEach(this::addLikeSiblings);
         TableChoice<XmlPart> choice = new TableChoice<>(root, lists);
-        List<XmlPart> chosen = choice.candidates(innermost(root)).stream()
-                .filter(part -> part.listing != Listing.VALUES || part.rows > 0)
-                .toList();
+        List<XmlPart> chosen =
+                choice.candidates(lists.stream().anyMatch(choice::isOfRoot) ? root : innermost(root)).stream()
+                        .filter(part -> part.listing != Listing.VALUES || part.rows > 0)
+                        .toList();
         hasList = chosen.stream().anyMatch(part -> part.listing != Listing.NONE);
         XmlPart only = chosen.size() == 1 ? chosen.get(0) : null;
         isSettled = only != null
@@ -193,7 +195,7 @@ final class XmlTables {
                 .mapToInt(outer -> outer.path.size())
                 .min()
                 .orElse(0);
-        return candidate(path.toString(), new XmlTable(path, null, Set.of(), groupDepth, isKeyed));
+        return candidate(path.toString(), new XmlTable(path, null, Set.of(), Set.of(), groupDepth, isKeyed));
     }
 
     private Candidate<XmlTable> candidate(String name, XmlTable withoutColumns) {
@@ -204,7 +206,11 @@ final class XmlTables {
         for (XmlPart part : root.outermost(table::matches)) {
             rows += part.count;
             columns.addAll(KnownDocuments.hasBareRows(part) ? List.of() : around.columnsAround(part));
-            columns.addAll(part.columns);
+            for (String local : part.columns) {
+                Map<String, String> qualified =
+                        table.sharedNames().contains(local) ? part.qualifiedNames.get(local) : null;
+                columns.addAll(qualified == null ? List.of(local) : qualified.values());
+            }
             if (part.hasText) {
                 columns.add(part.name);
             }

@@ -1,4 +1,4 @@
-package dev.millrace.formats;
+package dev.millrace.formats.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a class of the tests in a JVM of its own, with a heap of 256 MB. */
-final class ChildJvm {
+public final class ChildJvm {
     private ChildJvm() {}
 
-    static List<String> command(Class<?> main, String... options) {
+    public static List<String> command(Class<?> main, String... options) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx256m",
@@ -24,7 +24,7 @@ final class ChildJvm {
     }
 
     /** Returns the lines that a command prints, having checked that it succeeds. */
-    static List<String> output(List<String> command) throws IOException, InterruptedException {
+    public static List<String> output(List<String> command) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8)
                 .lines()
