@@ -12,6 +12,8 @@ module dev.millrace {
             dev.millrace.jdbc;
     exports dev.millrace.internal.steps to
             dev.millrace.jdbc;
+    exports dev.millrace.internal.steps.group to
+            dev.millrace.jdbc;
     exports dev.millrace.internal.table to
             dev.millrace.jdbc;
     exports dev.millrace.internal.text to

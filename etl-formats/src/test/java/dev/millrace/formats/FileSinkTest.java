@@ -12,6 +12,7 @@ import dev.millrace.Transforms;
 import dev.millrace.formats.testing.ChildJvm;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -75,6 +76,27 @@ class FileSinkTest {
         assertThat(link).isSymbolicLink();
         assertThat(file).hasContent("name\nAda\nBo\n");
         assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-rw----"));
+    }
+
+    @Test
+    void keepsAnAccessControlList() throws Exception {
+        Path file = Files.writeString(folder.resolve("names.csv"), "old rows, which are longer than the new");
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/setfacl")));
+        // The permissions now show the list's mask as the group's, which itself may do nothing.
+        run("setfacl", "--set", "u::rw,u:4242:rw,g::-,o::-", file.toString());
+        names.load(Sinks.path(file));
+
+        assertThat(file).hasContent("name\nAda\nBo\n");
+        assertThat(run("getfacl", "-cnp", file.toString()).lines())
+                .containsExactly("user::rw-", "user:4242:rw-", "group::---", "mask::rw-", "other::---", "");
+        assertThat(folder).isDirectoryNotContaining("glob:**.tmp");
+    }
+
+    private static String run(String... command) throws Exception {
+        Process process = new ProcessBuilder(command).start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assumeTrue(process.waitFor() == 0, "The file system has no access control lists");
+        return output;
     }
 
     @Test

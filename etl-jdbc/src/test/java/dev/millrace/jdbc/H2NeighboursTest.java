@@ -5,9 +5,11 @@ import static dev.millrace.jdbc.testing.Inputs.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
 import dev.millrace.Transforms;
 import dev.millrace.jdbc.contract.OnDatabase;
+import dev.millrace.jdbc.testing.Club;
 import dev.millrace.jdbc.testing.Server;
 import dev.millrace.jdbc.testing.TestDatabase;
 import java.sql.Connection;
@@ -78,9 +80,9 @@ public class H2NeighboursTest extends OnDatabase {
             writer.setAutoCommit(false);
             TestDatabase.run(writer, "insert into t values (1)");
             drop = start(() -> visit("set lock_timeout 60000", "drop table t"));
-            awaitQueue(1);
+            await(() -> queued() == 1);
             write = start(() -> rows("n", 2).load(db.table("t").append()));
-            awaitQueue(2);
+            await(() -> queued() == 2);
             writer.commit();
         }
 
@@ -152,6 +154,35 @@ public class H2NeighboursTest extends OnDatabase {
         assertThat(sql.rows("select n from t order by n")).containsExactly("1", "2", "3");
     }
 
+    @Test
+    void noOtherSessionSlipsPastTheForeignKeysThatACopySwitchesOff() throws Exception {
+        sql.run(
+                "create alias pause for '" + getClass().getName() + ".pause'",
+                "create table kind (id int primary key)",
+                "create table t (id int primary key, boss int not null references t, kind int references kind, check (pause(id)))",
+                "create table note (t_id int references t)",
+                "insert into kind values (1)",
+                "insert into t values (1, 1, 1)");
+        try (Database source = Database.connect("jdbc:sqlite::memory:");
+                Connection one = sql.connect();
+                Connection two = sql.connect()) {
+            rows("id,boss,kind", 1, 1, 1, 2, 1, null).load(source.table("t").append());
+            PAUSE_ONCE.set(true);
+            FutureTask<?> copy = start(() -> source.copyTo(db));
+            PAUSED.acquire();
+            FutureTask<?> delete = start(() -> TestDatabase.run(one, "set lock_timeout 60000", "delete from kind"));
+            FutureTask<?> insert =
+                    start(() -> TestDatabase.run(two, "set lock_timeout 60000", "insert into note values (9)"));
+            await(() -> queued() + (delete.isDone() ? 1 : 0) + (insert.isDone() ? 1 : 0) == 2);
+            RESUMED.release();
+
+            assertThatThrownBy(delete::get).hasMessageContaining("Referential integrity");
+            assertThatThrownBy(insert::get).hasMessageContaining("Referential integrity");
+            copy.get();
+        }
+        assertThat(sql.rows("select id from t order by id")).containsExactly("1", "2");
+    }
+
     /** Creates {@code t} with one row, at which the next copy of the table pauses. */
     private void createPausingTable() {
         sql.run(
@@ -161,15 +192,13 @@ public class H2NeighboursTest extends OnDatabase {
         PAUSE_ONCE.set(true);
     }
 
-    /** Waits until some sessions stand in the queue for a table. */
-    private static void awaitQueue(int length) {
-        await(() -> Thread.getAllStackTraces().values().stream()
-                        .filter(stack ->
-                                stack.length > 0 && stack[0].getMethodName().startsWith("wait"))
-                        .filter(stack -> Stream.of(stack)
-                                .anyMatch(frame -> frame.getClassName().endsWith(".MVTable")))
-                        .count()
-                == length);
+    /** Counts the sessions that stand in the queue for a table. */
+    private static long queued() {
+        return Thread.getAllStackTraces().values().stream()
+                .filter(stack -> stack.length > 0 && stack[0].getMethodName().startsWith("wait"))
+                .filter(stack ->
+                        Stream.of(stack).anyMatch(frame -> frame.getClassName().endsWith(".MVTable")))
+                .count();
     }
 
     private void visit(String... statements) {
@@ -177,6 +206,21 @@ public class H2NeighboursTest extends OnDatabase {
             TestDatabase.run(own, statements);
         } catch (SQLException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    @Test
+    void aCopyThroughAServerSwitchesNoForeignKeyOff() throws SQLException {
+        org.h2.tools.Server tcp =
+                org.h2.tools.Server.createTcpServer("-tcpPort", "0").start();
+        try (TestDatabase original = Server.SQLITE.create(folder);
+                Database source = Database.connect(original.url());
+                Database remote = Database.connect(
+                        sql.url().replace("jdbc:h2:", "jdbc:h2:tcp://127.0.0.1:" + tcp.getPort() + "/"))) {
+            Club.create(original);
+            assertFails(() -> source.copyTo(remote), EtlException.Kind.MISTAKE, "reference each other");
+        } finally {
+            tcp.stop();
         }
     }
 }

@@ -2,9 +2,13 @@ package dev.millrace.jdbc;
 
 import static dev.millrace.EtlException.Kind.RETRYABLE;
 import static dev.millrace.jdbc.testing.Inputs.*;
+import static dev.millrace.jdbc.testing.Inputs.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
+import dev.millrace.Transforms;
 import dev.millrace.jdbc.contract.DialectContract;
 import dev.millrace.jdbc.contract.OnDatabase;
 import dev.millrace.jdbc.testing.Disguise;
@@ -14,12 +18,18 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class H2Test extends DialectContract {
     H2Test() {
@@ -96,12 +106,11 @@ class H2Test extends DialectContract {
         }
 
         @Test
-        void aReplaceIsRefusedBesideOneThroughAnotherDatabase() throws Exception {
+        void aReplaceOfNoRowsIsRefusedBesideAnotherWriter() throws Exception {
             sql.run("create table t (n int)");
             try (Connection connection = sql.connect()) {
                 connection.setAutoCommit(false);
-                rows("n", 1).load(Database.using(connection).table("t").replace());
-
+                TestDatabase.run(connection, "insert into t values (1)");
                 assertFails(
                         () -> rows("n", 2)
                                 .load(db.lockTimeout(Duration.ofMillis(50))
@@ -112,6 +121,71 @@ class H2Test extends DialectContract {
                 connection.commit();
             }
             rows("n", 3).load(db.table("t").replace());
+            assertThat(sql.rows("select n from t")).containsExactly("3");
+        }
+
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void aReplaceOfNoRowsWaitsForOneThatHasYetToCommitAndThenGivesWay(boolean callers) throws Exception {
+            sql.run("create table t (n int)");
+            List<FutureTask<?>> second = new ArrayList<>();
+            try (Connection connection = sql.connect()) {
+                connection.setAutoCommit(false);
+                Database other =
+                        callers ? Database.using(connection) : Database.of(new DriverManagerDataSource(sql.url()));
+                db.transaction(tx -> {
+                    rows("n", 1).load(tx.table("t").replace());
+                    second.add(startUntilItWaits(
+                            () -> rows("n", 2).load(other.table("t").replace())));
+                });
+                assertThatThrownBy(second.get(0)::get).hasMessageContaining("Another session is writing");
+                connection.commit();
+            }
+            assertThat(sql.rows("select n from t")).containsExactly("1");
+        }
+
+        @Test
+        void twoPoolsThatReplaceOneEmptyTableNeverBothLand() throws Exception {
+            sql.run("create table t (n int)");
+            CountDownLatch writing = new CountDownLatch(2);
+            Set<String> landed = ConcurrentHashMap.newKeySet();
+            IntFunction<Runnable> replace = pool -> () -> {
+                // The last row comes after a whole batch has been written.
+                Pipeline input = numbered("n", 4500, n -> List.of(n < 4500 ? pool : -1))
+                        .transform(Transforms.filter(row -> {
+                            if (row.getLong("n") < 0) {
+                                writing.countDown();
+                                await(() -> writing.getCount() == 0);
+                            }
+                            return row.getLong("n") > 0;
+                        }));
+                try {
+                    input.load(Database.of(new DriverManagerDataSource(sql.url()))
+                            .table("t")
+                            .replace());
+                    landed.add(pool + "|4499");
+                } catch (EtlException e) {
+                    assertThat(e.kind()).isEqualTo(RETRYABLE);
+                }
+            };
+            atOnce(replace.apply(1), replace.apply(2));
+
+            assertThat(sql.rows("select n, count(*) from t group by n"))
+                    .hasSizeLessThan(2)
+                    .isEqualTo(List.copyOf(landed));
+        }
+
+        @Test
+        void aUserWhoCannotLockAnEmptyTableReplacesItOnlyWithASecondConnection() {
+            sql.run("create table t (n int)");
+            String url = sql.urlOfUserWhoMayOnlyChangeRows("t");
+            TableSink pooled =
+                    Database.of(new DriverManagerDataSource(url)).table("t").replace();
+            assertFails(() -> rows("n", 1).load(pooled), EtlException.Kind.MISTAKE, "Database.connect(...)");
+            try (Database limited = Database.connect(url)) {
+                rows("n", 2).load(limited.table("t").replace());
+            }
+            rows("n", 3).load(pooled);
             assertThat(sql.rows("select n from t")).containsExactly("3");
         }
 

@@ -5,6 +5,7 @@ import static dev.millrace.jdbc.testing.Inputs.*;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
@@ -19,6 +20,7 @@ import dev.millrace.jdbc.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +39,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** What holds on MariaDB and MySQL alone, through either driver. */
@@ -343,10 +346,7 @@ abstract class MariaDbContract extends DialectContract {
                     "create table seen (p_id int, other_id int, foreign key (p_id) references p (id),"
                             + " foreign key (other_id) references other (id) on delete cascade)");
             try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("p"))) {
-                String user = Pipeline.from(limited.query("select substring_index(user(), '@', 1) as name"))
-                        .toList()
-                        .get(0)
-                        .getString("name");
+                String user = userOf(limited);
                 sql.run("grant select on seen to " + user);
                 assertFails(() -> rows("id,v", 2, 2).load(limited.table("p").replace()), "cannot see", "Grant SELECT");
 
@@ -388,23 +388,107 @@ abstract class MariaDbContract extends DialectContract {
             try (TestDatabase hidden = server.create(folder);
                     Database source = Database.connect("jdbc:sqlite:" + folder.resolve("source.db"));
                     Database limited = Database.connect(url)) {
-                String user = Pipeline.from(limited.query("select substring_index(user(), '@', 1) as name"))
-                        .toList()
-                        .get(0)
-                        .getString("name");
+                String user = userOf(limited);
                 sql.run("grant all on " + sql.schema() + ".* to " + user);
                 hidden.run(
                         "create table c (p_id int, foreign key (p_id) references " + sql.schema() + ".p (id))",
                         "insert into c values (2)");
                 rows("id,boss", 1, 3, 3, 3).load(source.table("p").append());
 
-                assertFails(() -> source.copyTo(limited), "foreign key");
+                assertFails(() -> source.copyTo(limited)).hasMessageFindingMatch("foreign key|cannot see");
                 assertThat(sql.rows("select id from p order by id")).containsExactly("1", "2");
 
-                hidden.run("delete from c");
+                hidden.run(server == Server.MYSQL ? "drop table c" : "delete from c");
                 source.copyTo(limited);
             }
             assertThat(sql.rows("select id, boss from p order by id")).containsExactly("1|3", "3|3");
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"restrict", "cascade"})
+        void aReplaceIsRefusedIfItWouldCascadeIntoADatabaseThatTheUserCannotSee(String visibleRule) {
+            assumeTrue(server == Server.MARIADB
+                    || !sql.rows("show variables like 'innodb_native_foreign_keys'")
+                            .isEmpty());
+            sql.run(
+                    "create table p (id int primary key)",
+                    "create table seen (id int primary key, foreign key (id) references p (id) on delete " + visibleRule
+                            + ")",
+                    "create table below (id int, foreign key (id) references seen (id) on delete cascade)");
+            try (TestDatabase hidden = server.create(folder);
+                    Database owner = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("p"))) {
+                sql.run("grant all on " + sql.schema() + ".* to " + userOf(owner));
+                rows("id", 1).load(owner.table("p").replace());
+                hidden.run(
+                        "create table c (id int, foreign key (id) references " + sql.schema()
+                                + ".p (id) on delete cascade)",
+                        "insert into c values (1)");
+
+                assertFails(() -> rows("id", 2).load(owner.table("p").replace()), MISTAKE, "cannot see");
+                assertThat(hidden.rows("select id from c")).containsExactly("1");
+            }
+        }
+
+        @Test
+        void aUserWithRightsOnOneDatabaseReplacesATableThatHasADeleteTrigger() {
+            sql.run(
+                    "create table t (id int primary key)",
+                    "insert into t values (1)",
+                    "create table log (id int)",
+                    "create trigger gone after delete on t for each row insert into log values (old.id)");
+            try (Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("*"))) {
+                rows("id", 2).load(limited.table("t").replace());
+            }
+            assertThat(sql.rows("select * from t, log")).containsExactly("2|1");
+        }
+
+        @Test
+        void aCopyKeepsWritersFromTablesThatHaveNoSnapshot() throws Exception {
+            sql.run(
+                    "create table a (n int) engine = MyISAM",
+                    "create table b (n int)",
+                    "insert into a values (1)",
+                    "insert into b values (1)");
+            List<FutureTask<?>> writer = new ArrayList<>();
+            String url = "jdbc:sqlite:" + folder.resolve("copy.db");
+            // The target's first connection is taken before any row is read.
+            DriverManagerDataSource meddling = new DriverManagerDataSource(url) {
+                @Override
+                public Connection getConnection() throws SQLException {
+                    if (writer.isEmpty()) {
+                        writer.add(startUntilItWaits(() ->
+                                List.of("a", "b").forEach(table -> db.execute("update " + table + " set n = 2"))));
+                    }
+                    return super.getConnection();
+                }
+            };
+            db.copyTo(Database.of(meddling));
+            writer.get(0).get();
+
+            try (Connection copy = DriverManager.getConnection(url);
+                    Database limited = Database.connect(sql.urlOfUserWhoMayOnlyChangeRows("*"))) {
+                assertThat(TestDatabase.rows(copy, "select * from a, b")).containsExactly("1|1");
+                assertFails(() -> limited.copyTo(Database.of(meddling)), MISTAKE, "a has no snapshot", "LOCK TABLES");
+                assertThat(limited.copyTo(Database.of(meddling), "a").rowsWritten())
+                        .isEqualTo(1);
+            }
+        }
+
+        @Test
+        void aBinaryCollationThatIgnoresTrailingSpacesGivesTwoValuesNoCommonId() {
+            sql.run("create table kinds (id int primary key, name varchar(9) collate utf8mb4_bin unique)");
+            TableSink sink = db.table("t").append().lookup(Lookup.of("kind").in("kinds", "name"));
+
+            assertFails(() -> rows("kind", "a", "a ").load(sink), EtlException.Kind.BAD_INPUT, "\"a \"", "trim(");
+            rows("kind", "a", "a ").transform(Transforms.trim("kind")).load(sink);
+            assertThat(sql.rows("select kind_id from t")).containsExactly("1", "1");
+        }
+
+        private static String userOf(Database database) {
+            return Pipeline.from(database.query("select substring_index(user(), '@', 1) as name"))
+                    .toList()
+                    .get(0)
+                    .getString("name");
         }
 
         @Test
@@ -568,6 +652,28 @@ abstract class MariaDbContract extends DialectContract {
             });
 
             assertThat(sql.rows(keys)).containsExactly("early", "late");
+        }
+
+        @Test
+        void aLateTableWhoseLoadWasKilledGetsItsForeignKeyFromTheNext() {
+            assumeTrue(server == Server.MYSQL, "MariaDB creates the key with the table");
+            Lookup kind = Lookup.of("kind").in("kinds", "name");
+            List<String> leftByAKill = db.transaction(tx -> {
+                rows("kind", "a").load(tx.table("early").append().lookup(kind));
+                rows("kind", "a").load(tx.table("late").append().lookup(kind));
+                return sql.rows("show create table late");
+            });
+            sql.run(
+                    "drop table late",
+                    leftByAKill.get(0).substring("late|".length()),
+                    "create table own (kind_id bigint)");
+            for (String table : List.of("late", "late", "own")) {
+                rows("kind", "b").load(db.table(table).append().lookup(kind));
+            }
+
+            assertThat(sql.rows("select table_name, constraint_type from information_schema.table_constraints"
+                            + " where table_schema = database() and table_name <> 'kinds' order by 1"))
+                    .containsExactly("early|FOREIGN KEY", "late|FOREIGN KEY");
         }
 
         @Test

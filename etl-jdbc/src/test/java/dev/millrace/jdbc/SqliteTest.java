@@ -258,18 +258,23 @@ class SqliteTest extends DialectContract {
             assertFails(() -> rows("v", "c").load(db.table("t").append()), "\"n\"");
         }
 
-        @Test
-        void withoutAJournalThereAreQueriesButNoLoads() throws SQLException {
+        @ParameterizedTest
+        @ValueSource(strings = {"off", "memory"})
+        void aLoadKeepsItsJournalOnDiskOrIsRefused(String mode) throws SQLException {
             sql.run("create table t (n integer)", "insert into t values (0)");
-            try (Connection connection = DriverManager.getConnection(sql.url() + "&journal_mode=off")) {
+            try (Connection connection = DriverManager.getConnection(sql.url() + "&journal_mode=" + mode)) {
                 Database unsafe = Database.using(connection);
-                for (boolean autoCommit : List.of(true, false)) {
-                    connection.setAutoCommit(autoCommit);
-                    assertFails(() -> rows("n", 1).load(unsafe.table("t").replace()), "journal_mode=OFF");
-                    assertThat(Pipeline.from(unsafe.query("select n from t where n = 0"))
-                                    .toList())
-                            .hasSize(1);
-                }
+                unsafe.transaction(tx -> {
+                    rows("n", 1).load(tx.table("t").replace());
+                    assertThat(folder).isDirectoryContaining("glob:**-journal");
+                });
+                assertThat(TestDatabase.rows(connection, "pragma journal_mode")).containsExactly(mode);
+
+                connection.setAutoCommit(false);
+                assertFails(() -> rows("n", 2).load(unsafe.table("t").replace()), "journal_mode=" + mode);
+                assertThat(Pipeline.from(unsafe.query("select n from t where n = 1"))
+                                .toList())
+                        .hasSize(1);
             }
         }
 

@@ -309,9 +309,8 @@ abstract class ExistingTablesContract extends OnDatabase {
             RunReport report =
                     rows("id,v", 1, "x", 4, "d", 4, "e").load(table.upsert("id").mustExist());
 
-            // Row by row, the second row of a key updates the first.
-            assertThat(List.of(report.rowsInserted(), report.rowsUpdated() + report.rowsUnchanged()))
-                    .containsExactly(1L, 2L);
+            assertThat(List.of(report.rowsInserted(), report.rowsUpdated(), report.rowsUnchanged()))
+                    .containsExactly(1L, 1L, 1L);
             assertFails(
                     () -> rows("id,part", 5, 7)
                             .load(limited.table("t").replaceWhere("part = 2").mustExist()),

@@ -93,6 +93,23 @@ abstract class UpsertContract extends OnDatabase {
     }
 
     @Test
+    void aRepeatedKeyCountsOnceWithAStageOrWithout() {
+        sql.run("create table t (id integer primary key, n integer)");
+        String url = server == Server.SQLITE ? sql.url() : sql.urlOfUserWhoMayOnlyChangeRows("t");
+        try (Database limited = Database.connect(url)) {
+            for (Database user : List.of(db, limited)) {
+                sql.run("delete from t", "insert into t values (1, 0), (2, 0)");
+                // The first key changes and changes back, the second changes twice, and the third is new twice.
+                Pipeline input = rows("id,n", 1, 5, 2, 5, 3, 5, 1, 0, 2, 6, 3, 6);
+
+                assertThat(counts(input, user.table("t").upsert("id")))
+                        .isEqualTo("1 new, 1 updated, 4 unchanged, 0 deleted");
+                assertThat(sql.rows("select * from t order by id")).containsExactly("1|0", "2|6", "3|6");
+            }
+        }
+    }
+
+    @Test
     void valuesOfEveryTypeAreCompared() {
         List<Object> old = List.of(
                 true,

@@ -17,9 +17,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Tells for each row whether another row of its key takes its place. The rows keep their order. */
-final class Deduplicator {
+public final class Deduplicator {
     /** What becomes of a batch, given which of its rows are repeats. */
-    interface Marker {
+    public interface Marker {
         Batch apply(Batch batch, boolean[] repeats);
     }
 
@@ -28,7 +28,7 @@ final class Deduplicator {
     private final List<Column> keys;
     private final Marker marker;
 
-    Deduplicator(RunContext context, int[] keyColumns, List<Column> keys, Marker marker) {
+    public Deduplicator(RunContext context, int[] keyColumns, List<Column> keys, Marker marker) {
         this.context = context;
         this.keyColumns = keyColumns;
         this.keys = keys;
@@ -73,7 +73,7 @@ final class Deduplicator {
     }
 
     /** Marks all but the last row of each key. */
-    BatchStream beforeLast(BatchStream input) {
+    public BatchStream beforeLast(BatchStream input) {
         return Batches.lazy(() -> {
             int column = keyColumns.length;
             Grouper grouper = new Grouper(

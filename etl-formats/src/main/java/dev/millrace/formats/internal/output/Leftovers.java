@@ -17,6 +17,9 @@ import java.util.regex.Pattern;
 
 /** Deletes the hidden files of killed processes. A file in use is locked, and the system frees a dead process's locks. */
 final class Leftovers {
+    /** The one file of a hidden folder, in which a target is copied. */
+    static final String COPY = "copy";
+
     private static final String PREFIX = ".millrace-";
     /** It has a process in it, unlike the name under which a load on Spark sets the old target aside. */
     private static final Pattern NAME = Pattern.compile(Pattern.quote(PREFIX) + "\\d+-\\d+-[-0-9a-f]{36}\\.tmp");
@@ -24,6 +27,9 @@ final class Leftovers {
     private static final String OWN_PREFIX = prefixOf(ProcessHandle.current());
     /** A file is locked only after it is made. */
     private static final long LEAST_AGE_MILLIS = TimeUnit.MINUTES.toMillis(1);
+    /** A folder cannot be locked. */
+    private static final long LONGEST_COPY_MILLIS = TimeUnit.HOURS.toMillis(12);
+
     /** Past any content, as a lock on Windows keeps readers from the bytes that it covers. */
     private static final long LOCKED_BYTE = Long.MAX_VALUE - 1;
 
@@ -65,8 +71,11 @@ final class Leftovers {
         try {
             BasicFileAttributes found =
                     Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            if (found.isRegularFile()
-                    && found.lastModifiedTime().toMillis() < System.currentTimeMillis() - LEAST_AGE_MILLIS) {
+            long age = System.currentTimeMillis() - found.lastModifiedTime().toMillis();
+            if (found.isDirectory() && age > LONGEST_COPY_MILLIS) {
+                Files.deleteIfExists(file.resolve(COPY));
+                Files.delete(file);
+            } else if (found.isRegularFile() && age > LEAST_AGE_MILLIS) {
                 try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
                     if (lock(channel)) {
                         Files.delete(file);

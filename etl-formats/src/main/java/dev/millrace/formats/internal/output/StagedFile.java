@@ -26,6 +26,8 @@ final class StagedFile implements Staged {
     private static final Set<StandardOpenOption> CREATE =
             EnumSet.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
 
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
+
     private final Path target;
     private final Path staged;
     private final FileChannel channel;
@@ -36,8 +38,15 @@ final class StagedFile implements Staged {
         staged = target.resolveSibling(Leftovers.newName());
         Leftovers.deleteIn(Objects.requireNonNull(staged.getParent()));
         // The target may be private, so the new rows are too until they get its permissions.
-        FileAttribute<?> ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-        channel = replacesPosixFile() ? FileChannel.open(staged, CREATE, ownerOnly) : FileChannel.open(staged, CREATE);
+        FileAttribute<?> ownerOnly = PosixFilePermissions.asFileAttribute(OWNER_ONLY);
+        if (Files.isReadable(target)) {
+            createLikeTarget();
+            channel = FileChannel.open(staged, StandardOpenOption.WRITE);
+        } else {
+            channel = replacesPosixFile()
+                    ? FileChannel.open(staged, CREATE, ownerOnly)
+                    : FileChannel.open(staged, CREATE);
+        }
         Leftovers.lock(channel);
     }
 
@@ -84,6 +93,32 @@ final class StagedFile implements Staged {
             channel.close();
         } finally {
             Files.deleteIfExists(staged);
+        }
+    }
+
+    /**
+     * Makes an empty file with the target's access control list, which Java passes on only in a copy of the whole file. A copy gets
+     * the list last, so it is made in a folder that nobody else can enter.
+     */
+    private void createLikeTarget() throws IOException {
+        Path folder = target.resolveSibling(Leftovers.newName());
+        Path copy = folder.resolve(Leftovers.COPY);
+        if (replacesPosixFile()) {
+            Files.createDirectory(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectory(folder);
+        }
+        try {
+            Files.copy(target, copy, StandardCopyOption.COPY_ATTRIBUTES);
+            if (replacesPosixFile()) {
+                Files.setPosixFilePermissions(copy, OWNER_ONLY);
+            }
+            Files.write(copy, new byte[0]);
+            Files.move(copy, staged);
+        } finally {
+            Files.deleteIfExists(copy);
+            Files.delete(folder);
         }
     }
 

@@ -8,11 +8,14 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.ColumnChange;
 import dev.millrace.jdbc.internal.catalog.Definition;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Stage;
+import dev.millrace.jdbc.internal.dialect.Statements;
 import dev.millrace.jdbc.internal.dialect.TableStatements;
 import dev.millrace.jdbc.internal.dialect.Traits;
 import dev.millrace.jdbc.internal.driver.Sql;
@@ -20,8 +23,11 @@ import dev.millrace.jdbc.internal.driver.SqlFailure;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,7 +45,7 @@ public final class SchemaChanges {
     private final Session session;
     private final Deque<Made> created = new ArrayDeque<>();
     private final List<String> keyDrops = new ArrayList<>();
-    private final List<ForeignKey> lateKeys = new ArrayList<>();
+    private final Set<ForeignKey> lateKeys = new LinkedHashSet<>();
 
     /** A table that was created or, with columns, altered. */
     private record Made(TableId table, List<String> columns) {}
@@ -60,11 +66,31 @@ public final class SchemaChanges {
     private void createTable(TableInfo table, List<ForeignKey> foreignKeys) {
         // From a secondary connection, a foreign key would wait for our own transaction.
         boolean late = session.hasWritten() && session.traits().ddl() == Traits.Ddl.COMMITS_AND_LOCKS_PARENTS;
-        String create = session.statements().createTable(table, late ? List.of() : foreignKeys);
+        Statements sql = session.statements();
+        Function<ForeignKey, String> placeholder =
+                key -> "constraint " + sql.quote(placeholderOf(key)) + " check (1 = 1)";
+        String create = sql.createTable(table, Lists.map(foreignKeys, late ? placeholder : sql::foreignKey));
         make(new Made(table.id(), List.of()), "create the table " + table.id().name(), on -> retrying(on, create));
         if (late) {
             lateKeys.addAll(foreignKeys);
         }
+    }
+
+    /** Takes up the foreign keys that a table was to get after the commit of a load that was killed. */
+    public void resumeLateKeys(TableInfo table, List<ForeignKey> wanted) {
+        if (session.traits().ddl() == Traits.Ddl.COMMITS_AND_LOCKS_PARENTS
+                && !session.isJoined()
+                && !wanted.isEmpty()) {
+            List<String> names =
+                    Lists.map(session.dialect().constraints(session, table).list(true), TableConstraint::name);
+            lateKeys.addAll(Lists.filter(wanted, key -> names.contains(placeholderOf(key))));
+        }
+    }
+
+    /** Names the check that stands in a table until it gets a foreign key, and so shows that it still lacks that. */
+    private static String placeholderOf(ForeignKey key) {
+        return "millrace-"
+                + key.child().sibling(key.child().name() + key.childColumns()).lockKey();
     }
 
     /**
@@ -132,7 +158,7 @@ public final class SchemaChanges {
         session.unlock();
         for (ForeignKey key : lateKeys) {
             try {
-                retrying(session, session.statements().addForeignKey(key));
+                retrying(session, session.statements().addForeignKey(key, placeholderOf(key)));
             } catch (EtlException e) {
                 LOG.warn("The rows are committed, but the foreign key of {} could not be added", key.child(), e);
             }

@@ -13,6 +13,7 @@ import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
 import dev.millrace.jdbc.internal.dialect.Tables;
 import dev.millrace.jdbc.internal.dialect.Traits;
+import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.jdbc.internal.load.LoadMode;
 import dev.millrace.jdbc.internal.load.LoadSpec;
 import dev.millrace.jdbc.internal.load.TableLoad;
@@ -58,8 +59,9 @@ public final class DatabaseCopy {
         List<String> leftOut = new ArrayList<>();
         try (Transaction snapshot = source.open("Reading the tables")) {
             List<SourceTable> tables = snapshot.explaining(() -> {
-                begin(snapshot);
-                return choose(snapshot.session(), names, leftOut).stream()
+                List<TableId> chosen = choose(snapshot.session(), names, leftOut);
+                begin(snapshot, chosen);
+                return chosen.stream()
                         .map(table -> SourceTable.read(snapshot, table))
                         .toList();
             });
@@ -69,11 +71,11 @@ public final class DatabaseCopy {
     }
 
     /** A transaction of the caller's keeps the isolation that it has. */
-    private static void begin(Transaction snapshot) {
+    private static void begin(Transaction snapshot, List<TableId> tables) {
         Session session = snapshot.session();
         snapshot.begin(false);
         if (snapshot.isOwner() && !session.isJoined()) {
-            session.copySupport().holdSnapshot();
+            session.copySupport().holdSnapshot(tables);
         }
     }
 
@@ -105,7 +107,9 @@ public final class DatabaseCopy {
         onTarget(tables::prepare);
         Map<String, RunReport> reports = new LinkedHashMap<>();
         for (TableId table : tables.parentsFirst()) {
-            reports.put(plan.source(table).name(), fill(table));
+            RunReport report = fill(table);
+            onTarget(() -> tables.filled(table, report.rowsWritten()));
+            reports.put(plan.source(table).name(), report);
         }
         for (TableId table : tables.parentsFirst()) {
             if (tables.isMerged(table) && tables.isUnchecked(table)) {
@@ -126,9 +130,14 @@ public final class DatabaseCopy {
             return load(table, tables.isMerged(table) ? new Replace(Slice.WHOLE) : new Append());
         }
         onTarget(() -> tables.suspend(List.of(table)));
-        RunReport report = load(table, tables.isMerged(table) ? upsert(table, false) : new Append());
-        onTarget(tables::resume);
-        return report;
+        try {
+            RunReport report = load(table, tables.isMerged(table) ? upsert(table, false) : new Append());
+            onTarget(tables::resume);
+            return report;
+        } catch (RuntimeException | Error e) {
+            Sql.despiteInterrupt(() -> Sql.quietly(tables::resume));
+            throw e;
+        }
     }
 
     private LoadMode upsert(TableId table, boolean deletesMissing) {

@@ -18,11 +18,13 @@ import dev.millrace.jdbc.internal.dialect.Tables;
 import dev.millrace.jdbc.internal.dialect.Values;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /**
  * What a copy does in the target around its loads. No order of tables suits a cycle of foreign keys, so those are
@@ -45,6 +47,7 @@ final class TargetTables {
     /** The tables whose old rows cannot all be deleted first, and are matched by key. */
     private final List<TableId> merged;
 
+    private final Map<TableId, LongConsumer> guards = new HashMap<>();
     private Runnable resume = () -> {};
 
     TargetTables(Transaction transaction, CopyPlan plan) {
@@ -120,6 +123,11 @@ final class TargetTables {
         resume.run();
     }
 
+    /** Makes sure that a table which was emptied has none of the rows of another copy or replace. */
+    void filled(TableId table, long rows) {
+        guards.getOrDefault(table, merged -> {}).accept(rows);
+    }
+
     /** Deletes the rows that the merges have left, and checks what the database has not. */
     void finish() {
         try {
@@ -171,7 +179,9 @@ final class TargetTables {
     private void empty() {
         List<TableId> childrenFirst = references.without(cleared.keySet()).parentsFirst();
         Collections.reverse(childrenFirst);
-        childrenFirst.removeIf(table -> isMerged(table) || plan.created.contains(table));
+        childrenFirst.removeIf(this::isMerged);
+        childrenFirst.forEach(table -> guards.put(table, session.dialect().guardReplace(session, table, Slice.WHOLE)));
+        childrenFirst.removeAll(plan.created);
         for (TableId table : childrenFirst) {
             session.catalog().prepareDelete(table, Slice.WHOLE, table.name() + " cannot be replaced");
             session.markWritten();

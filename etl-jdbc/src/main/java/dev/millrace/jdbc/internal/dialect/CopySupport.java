@@ -26,8 +26,8 @@ public class CopySupport {
         this.session = session;
     }
 
-    /** Makes a transaction that has just begun see all tables as they are at one moment. */
-    public void holdSnapshot() {
+    /** Makes a transaction that has just begun see some tables as they are at one moment. */
+    public void holdSnapshot(List<TableId> tables) {
         int before = session.withConnection(Connection::getTransactionIsolation);
         int wanted = Connection.TRANSACTION_SERIALIZABLE;
         if (session.withConnection(connection -> connection.getMetaData().supportsTransactionIsolationLevel(wanted))) {
@@ -93,7 +93,7 @@ public class CopySupport {
         return Cycles.REFUSED;
     }
 
-    /** Stops checking the foreign keys of some tables, unless cycles are refused, and returns what starts it again. It starts again at the latest when the session closes. */
+    /** Stops checking the foreign keys of some tables, unless cycles are refused, and returns what starts it again. That must run before the transaction ends, unless they are only deferred. */
     public Runnable suspendForeignKeys(List<TableId> tables) {
         return () -> {};
     }

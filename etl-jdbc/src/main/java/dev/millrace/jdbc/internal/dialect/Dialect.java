@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,9 +69,12 @@ public interface Dialect {
         return () -> {};
     }
 
-    /** Runs a count that also takes in the rows which other sessions have yet to commit, if they can be read. */
-    default long countWithUncommitted(Session session, String count, @Nullable Object[] arguments) {
-        return session.number(count, arguments);
+    /**
+     * Where {@link #lock} keeps no other {@code Database} out, sees to it that two replaces of a slice cannot both keep their rows.
+     * It is called before the delete, and returns a check that is given the number of new rows once they are written.
+     */
+    default LongConsumer guardReplace(Session session, TableId table, Slice slice) {
+        return rows -> {};
     }
 
     /** Readies the session for a load, statement or query that writes some columns and has some arguments. */
@@ -151,8 +155,10 @@ public interface Dialect {
         return List.of(session.statements().changeColumn(change));
     }
 
-    /** Moves an identity column's sequence past the values in the column, never back. */
-    default void advanceIdentity(Session session, TableId table, TableColumn column) {}
+    /** Moves an identity column's sequence past the values in the column, never back, and tells whether it knows how. */
+    default boolean advanceIdentity(Session session, TableId table, TableColumn column) {
+        return true;
+    }
 
     /** Tells whether it is known that no session, of any process, holds the {@link #lock} of a table. */
     default boolean isUnlocked(Session session, TableId table) {

@@ -249,14 +249,15 @@ public class Statements {
         return DSL.field(syntax.exactText(), text);
     }
 
-    public String createTable(TableInfo table, List<ForeignKey> foreignKeys) {
+    /** Takes the definitions of its further constraints, such as {@linkplain #foreignKey foreign keys}. */
+    public String createTable(TableInfo table, List<String> constraints) {
         List<String> parts = new ArrayList<>();
         table.columns().forEach(column -> parts.add(columnDefinition(column)));
         if (!table.primaryKey().isEmpty()) {
             parts.add(primaryKeyWords(table) + " (" + quoteAll(table.primaryKey()) + ")");
         }
         table.uniqueKeys().forEach(key -> parts.add("unique (" + quoteAll(key) + ")"));
-        foreignKeys.forEach(key -> parts.add(foreignKey(key)));
+        parts.addAll(constraints);
         return "create table " + quote(table.id()) + " (" + String.join(", ", parts) + ")";
     }
 
@@ -283,8 +284,9 @@ public class Statements {
                 + change.type().sql();
     }
 
-    public String addForeignKey(ForeignKey key) {
-        return "alter table " + quote(key.child()) + " add " + foreignKey(key);
+    /** Puts a foreign key in the place of another constraint, in one step. */
+    public String addForeignKey(ForeignKey key, String replaced) {
+        return "alter table " + quote(key.child()) + " add " + foreignKey(key) + ", drop constraint " + quote(replaced);
     }
 
     /** Returns a name for a stage that belongs to one session. */

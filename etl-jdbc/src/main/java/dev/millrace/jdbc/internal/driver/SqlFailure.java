@@ -43,6 +43,11 @@ public final class SqlFailure extends EtlException {
         this(new SQLException(message, state));
     }
 
+    /** Returns the conflict of a replace that has found the rows of another session among its own. */
+    public static SqlFailure otherWriter(String table) {
+        return new SqlFailure("Another session is writing to " + table, "40001");
+    }
+
     public SQLException sql() {
         return (SQLException) Objects.requireNonNull(getCause());
     }

@@ -16,10 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tables as JDBC's metadata describes them. Its names are patterns, so each row is checked against the name itself. */
 final class GenericCatalog extends Catalog {
+
+    /** A default that takes its values from a sequence, whose name is the group. */
+    static final Pattern NEXT_VALUE = Pattern.compile("nextval\\((.*)\\)");
 
     GenericCatalog(Session session) {
         super(session, new Limits(Integer.MAX_VALUE, Integer.MAX_VALUE, false, false));
@@ -70,7 +74,8 @@ final class GenericCatalog extends Catalog {
         String name = row.getString("COLUMN_NAME");
         boolean nullable = row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls;
         String defaultSql = row.getString("COLUMN_DEF");
-        boolean identity = "YES".equals(row.getString("IS_AUTOINCREMENT"));
+        boolean identity = "YES".equals(row.getString("IS_AUTOINCREMENT"))
+                || NEXT_VALUE.matcher(String.valueOf(defaultSql)).matches();
         boolean computed = !identity && "YES".equals(row.getString("IS_GENERATEDCOLUMN"));
         ColumnType type = types.get(name);
         TableColumn.Generation generation = TableColumn.Generation.of(computed, identity, false);

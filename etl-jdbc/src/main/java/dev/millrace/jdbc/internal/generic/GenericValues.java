@@ -28,7 +28,7 @@ final class GenericValues extends Values {
     private final boolean duckDb;
 
     GenericValues(String product) {
-        this.duckDb = product.equals("DuckDB");
+        this.duckDb = product.equals(GenericDialect.DUCKDB);
     }
 
     /** Returns what a column takes. Its type of value is null if that cannot be known. */

@@ -12,6 +12,7 @@ import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
 import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.Session;
+import dev.millrace.jdbc.internal.dialect.Slice;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Traits;
 import dev.millrace.jdbc.internal.dialect.Values;
@@ -20,12 +21,13 @@ import dev.millrace.jdbc.internal.driver.SqlFailure;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -143,18 +145,44 @@ public final class H2Dialect implements Dialect {
         };
     }
 
-    /** Only a second connection can read uncommitted rows, and a pool may have none to spare. */
+    /** Replaces take turns at the locks of the old rows. Where there are none, the one that finds the other's new rows gives way. */
     @Override
-    public long countWithUncommitted(Session session, String count, @Nullable Object[] arguments) {
-        AtomicLong rows = new AtomicLong(session.number(count, arguments));
+    public LongConsumer guardReplace(Session session, TableId table, Slice slice) {
+        if (session.count(table, slice) > 0) {
+            return rows -> {};
+        }
+        return rows -> {
+            if (countUncommitted(session, table, slice).orElseGet(() -> countLocked(session, table, slice)) > rows) {
+                throw SqlFailure.otherWriter(table.name());
+            }
+        };
+    }
+
+    /** Only a second connection can read uncommitted rows, and a pool may have none to spare. It makes no reader wait. */
+    private static Optional<Long> countUncommitted(Session session, TableId table, Slice slice) {
+        List<Long> rows = new ArrayList<>();
         if (!session.isPooled()) {
             session.onSecondary(second -> {
                 second.useConnection(
                         connection -> connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED));
-                rows.set(second.number(count, arguments));
+                // The table's lock may be that of our own transaction.
+                second.update("set lock_timeout 1");
+                Sql.quietly(() -> rows.add(second.count(table, slice)));
             });
         }
-        return rows.get();
+        return rows.stream().findFirst();
+    }
+
+    private static long countLocked(Session session, TableId table, Slice slice) {
+        Optional<SqlFailure> failure = session.attempt(() -> H2CopySupport.lockExclusively(session, table));
+        if (failure.isPresent() && session.reasonOf(failure.get()) == SqlFailure.Reason.DENIED) {
+            throw mistake(table.name()
+                    + " has no rows to replace, and only the owner of its schema can then keep a second replace out."
+                    + " Load as that user or through Database.connect(...), or use append().");
+        } else if (failure.isPresent()) {
+            throw failure.get();
+        }
+        return session.count(table, slice);
     }
 
     @Override
@@ -208,7 +236,7 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public void advanceIdentity(Session session, TableId table, TableColumn column) {
+    public boolean advanceIdentity(Session session, TableId table, TableColumn column) {
         long top = session.max(table, column.name());
         String isBehind = "select count(*) from INFORMATION_SCHEMA.COLUMNS where TABLE_SCHEMA = ? and TABLE_NAME = ?"
                 + " and COLUMN_NAME = ? and IDENTITY_INCREMENT > 0 and IDENTITY_BASE <= ? and IDENTITY_MAXIMUM > ?";
@@ -216,6 +244,7 @@ public final class H2Dialect implements Dialect {
             session.update("alter table " + session.quote(table) + " alter column " + session.quote(column.name())
                     + " restart with " + (top + 1));
         }
+        return true;
     }
 
     /** Gives a stage an empty companion that does not outlive a kill, and drops the stages that have lost theirs. */

@@ -48,7 +48,7 @@ public record ChildPlan(
         Schema found = items == null ? Schema.of() : items.schema();
         List<Column> columns = new ArrayList<>();
         for (String key : parent.table().primaryKey()) {
-            columns.add(Column.of(spec.parentId().get(columns.size()), typeOf(key, parent)));
+            columns.add(Column.of(spec.parentId().get(columns.size()), parent.typeOf(key)));
         }
         if (spec.position() != null) {
             columns.add(Column.of(spec.position(), Type.INTEGER));
@@ -72,13 +72,6 @@ public record ChildPlan(
         int source = found.size() == 0 ? -1 : ListItems.columnOf(spec.list(), parent.input());
         String column = source < 0 ? spec.list() : parent.input().column(source).name();
         return Optional.of(new ChildPlan(spec, source, column, source < 0 ? null : items, fields, plan, reference));
-    }
-
-    /** Returns the type in which the values of a column of the parent's key are written and read. */
-    static Type typeOf(String key, LoadPlan parent) {
-        int column = parent.columnNames().indexOf(key);
-        Type given = column < 0 ? Type.INTEGER : parent.from(column).type();
-        return parent.table().column(key).type().typeFor(given);
     }
 
     /** Tells whether a foreign key is the one by which these children reference their parents. */

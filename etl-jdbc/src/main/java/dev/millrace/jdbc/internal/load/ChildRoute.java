@@ -115,7 +115,7 @@ final class ChildRoute {
         Route route = startMode(plan.withColumn(id));
         ColumnDefault ids = new ColumnDefault(session, plan.withColumn(id), given.size(), route.writer()::flush);
         RowWriter writer = route.writer().writingBy(batch -> {
-            Vector keys = ids.fill(Vector.ofNulls(ChildPlan.typeOf(id.name(), plan), batch.size()), new RowFaults());
+            Vector keys = ids.fill(Vector.ofNulls(plan.typeOf(id.name()), batch.size()), new RowFaults());
             log(batch, List.of(keys));
             route.writer().write(own(batch).withColumn(given.size(), keys));
         });
@@ -125,8 +125,7 @@ final class ChildRoute {
     /** A replace is given no column, so it only deletes. */
     private Route withIdentity(TableColumn id) {
         Route route = isReplacing() ? startMode(plan.withoutColumns()) : Route.nowhere(load);
-        IdentityInsert insert =
-                new IdentityInsert(session, plan.id(), plan.columns(), id, ChildPlan.typeOf(id.name(), plan));
+        IdentityInsert insert = new IdentityInsert(session, plan.id(), plan.columns(), id, plan.typeOf(id.name()));
         return thenChildren(route, batch -> log(batch, List.of(insert.write(own(batch)))), () -> this::asLogged);
     }
 
@@ -169,7 +168,7 @@ final class ChildRoute {
     /** Keeps the result of a query for a position and some columns of the table. */
     private Spool spool(String query, List<String> key) {
         List<Column> columns = new ArrayList<>(List.of(Column.of("0", Type.INTEGER)));
-        key.forEach(name -> columns.add(Column.of(String.valueOf(columns.size()), ChildPlan.typeOf(name, plan))));
+        key.forEach(name -> columns.add(Column.of(String.valueOf(columns.size()), plan.typeOf(name))));
         BatchBuilder pending = new BatchBuilder(Schema.of(columns));
         Spool spool = load.context().newSpool();
         session.forEach(query, row -> {

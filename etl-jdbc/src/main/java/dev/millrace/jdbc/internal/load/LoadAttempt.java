@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Stage;
+import dev.millrace.jdbc.internal.driver.SqlFailure;
 import dev.millrace.jdbc.internal.load.lookup.LookupPlan;
 import dev.millrace.jdbc.internal.state.TableState;
 import dev.millrace.spi.Batch;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -240,11 +242,15 @@ final class LoadAttempt {
     }
 
     private void advanceIdentity(TableColumn column) {
-        session.attempt(() -> session.dialect().advanceIdentity(session, plan.id(), column))
-                .ifPresent(failure -> load.context()
-                        .note("The sequence of " + spec.table() + "." + column.name()
-                                + " could not be moved past the loaded values, so its next one may be taken: "
-                                + failure.getMessage()));
+        AtomicBoolean moved = new AtomicBoolean();
+        Optional<SqlFailure> failure =
+                session.attempt(() -> moved.set(session.dialect().advanceIdentity(session, plan.id(), column)));
+        if (!moved.get()) {
+            load.context()
+                    .note("The sequence of " + spec.table() + "." + column.name()
+                            + " could not be moved past the loaded values, so its next one may be taken: "
+                            + failure.map(SqlFailure::getMessage).orElse("Millrace has no dialect for this database."));
+        }
     }
 
     /** Locks all the lookup tables that can get new values, when the first of them is about to. */

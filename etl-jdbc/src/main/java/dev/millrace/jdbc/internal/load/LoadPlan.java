@@ -11,6 +11,7 @@ import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TableName;
 import dev.millrace.jdbc.internal.dialect.Session;
+import dev.millrace.jdbc.internal.load.lookup.DimensionTable;
 import dev.millrace.jdbc.internal.load.lookup.LookupPlan;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -145,6 +146,17 @@ public record LoadPlan(
         return input.column(source(column));
     }
 
+    /** Returns the type in which the values of a column of a key are written and read. */
+    public Type typeOf(String key) {
+        int column = columnNames().indexOf(key);
+        Type given = column < 0
+                ? Type.INTEGER
+                : lookupAt(column)
+                        .map(DimensionTable::idType)
+                        .orElse(from(column).type());
+        return table.column(key).type().typeFor(given);
+    }
+
     /** Returns what the user calls one of the {@link #columns}. */
     String nameOf(int column) {
         return mapping.names().get(column);
@@ -222,20 +234,22 @@ public record LoadPlan(
     /** Returns what has to be created or altered before the first row, with each table after those that it references. */
     List<Definition> definitions() {
         Set<Definition> all = new LinkedHashSet<>();
-        List<ForeignKey> foreignKeys = new ArrayList<>();
-        for (LookupPlan lookup : lookups) {
-            foreignKeys.add(new ForeignKey(
-                    id(),
-                    List.of(idColumn(lookup)),
-                    lookup.table().id(),
-                    List.of(lookup.id().name())));
-            if (lookup.isNew()) {
-                all.add(Definition.create(lookup.table(), List.of()));
-            }
-        }
-        all.addAll(ownDefinition(foreignKeys));
+        Lists.filter(lookups, LookupPlan::isNew)
+                .forEach(lookup -> all.add(Definition.create(lookup.table(), List.of())));
+        all.addAll(ownDefinition(lookupKeys()));
         children.forEach(child -> all.addAll(child.plan().ownDefinition(List.of(child.reference()))));
         return List.copyOf(all);
+    }
+
+    /** Returns the foreign keys to the lookup tables that a created target gets. */
+    List<ForeignKey> lookupKeys() {
+        return Lists.map(
+                lookups,
+                lookup -> new ForeignKey(
+                        id(),
+                        List.of(idColumn(lookup)),
+                        lookup.table().id(),
+                        List.of(lookup.id().name())));
     }
 
     private List<Definition> ownDefinition(List<ForeignKey> foreignKeys) {

@@ -3,6 +3,7 @@ package dev.millrace.jdbc.internal.load;
 import dev.millrace.Origin;
 import dev.millrace.internal.table.Batches;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Spool;
 import dev.millrace.spi.Vector;
@@ -32,7 +33,7 @@ public final class RowLog {
     }
 
     /** Starts a log that keeps every column. */
-    RowLog(RunContext context) {
+    public RowLog(RunContext context) {
         this(context, null);
     }
 
@@ -59,18 +60,18 @@ public final class RowLog {
         return rows;
     }
 
+    public BatchStream read() {
+        return Batches.followedBy(older == null ? () -> null : older.read(), () -> Batches.of(recent.iterator()));
+    }
+
     /** Hands over each batch with the position of its first row, counted from 0. */
     void forEach(ObjLongConsumer<Batch> action) {
         long[] position = {0};
-        Consumer<Batch> numbered = batch -> {
+        read().forEach(batch -> {
             context.checkInterrupt();
             action.accept(batch, position[0]);
             position[0] += batch.size();
-        };
-        if (older != null) {
-            older.read().forEach(numbered);
-        }
-        recent.forEach(numbered);
+        });
     }
 
     /** Hands over the rows, but for those at some positions. */

@@ -13,6 +13,7 @@ import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
+import dev.millrace.jdbc.internal.connect.SchemaChanges;
 import dev.millrace.jdbc.internal.connect.Transaction;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Statements;
@@ -109,7 +110,7 @@ final class TableSetup {
         Statements sql = session.statements();
         for (Definition missing : missing(plan)) {
             if (missing.creates()) {
-                context.plan(sql.createTable(missing.table(), missing.foreignKeys()));
+                context.plan(sql.createTable(missing.table(), Lists.map(missing.foreignKeys(), sql::foreignKey)));
             } else {
                 sql.addColumns(missing.table().id(), missing.added()).forEach(context::plan);
             }
@@ -163,6 +164,9 @@ final class TableSetup {
                 return false;
             });
         }
+        SchemaChanges changes = transaction.schemaChanges();
+        changes.resumeLateKeys(plan.table(), plan.lookupKeys());
+        plan.children().forEach(child -> changes.resumeLateKeys(child.plan().table(), List.of(child.reference())));
         return plan;
     }
 

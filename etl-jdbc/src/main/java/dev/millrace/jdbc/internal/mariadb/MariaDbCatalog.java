@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -54,8 +55,8 @@ final class MariaDbCatalog extends Catalog {
     private static final String INDEXES = "select index_name from information_schema.statistics" + OF_TABLE;
     private static final String DELETE_TRIGGERS = "select trigger_name from information_schema.triggers"
             + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'DELETE'";
-    private static final String TABLES_OPENED = "select sum(variable_value) from information_schema.session_status"
-            + " where variable_name in ('TABLE_OPEN_CACHE_HITS', 'TABLE_OPEN_CACHE_MISSES')";
+    private static final String TABLES_OPENED =
+            "show session status where variable_name in ('Table_open_cache_hits', 'Table_open_cache_misses')";
 
     private static final Pattern JDBC_ESCAPE = Pattern.compile("(?i)\\{\\s*(fn|call|oj|escape|\\?|[dt][^}]*')");
 
@@ -91,15 +92,17 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     protected List<TableColumn> columns(TableId table) {
-        List<String> engine = about(
-                table,
-                "select engine from information_schema.tables" + OF_TABLE
-                        + " and engine in (select engine from information_schema.engines where transactions = 'NO')");
-        if (!engine.isEmpty()) {
-            throw mistake(table.name() + " uses the engine " + engine.get(0) + ", which cannot roll back, so"
+        engineWithoutTransactions(table).ifPresent(engine -> {
+            throw mistake(table.name() + " uses the engine " + engine + ", which cannot roll back, so"
                     + " a failed load would leave it half written. Change its engine to InnoDB.");
-        }
+        });
         return read(table);
+    }
+
+    Optional<String> engineWithoutTransactions(TableId table) {
+        String query = "select engine from information_schema.tables" + OF_TABLE
+                + " and engine in (select engine from information_schema.engines where transactions = 'NO')";
+        return about(table, query).stream().findFirst();
     }
 
     /** The server hides the foreign keys of tables on which the user has no right, yet follows them. */
@@ -115,28 +118,58 @@ final class MariaDbCatalog extends Catalog {
         return mayHaveHiddenChild(table) ? Optional.of(danger) : Optional.empty();
     }
 
+    /**
+     * MariaDB, and MySQL from 9.6, open each table that a delete may change, whatever the user's rights, and count what they open.
+     * A trigger opens tables too, and then only the right to see the whole database is left to go by.
+     */
     private boolean mayHaveHiddenChild(TableId table) {
-        if (!mariaDbServer) {
+        boolean seesSchema = seesSchemaOf(table);
+        if (!mariaDbServer && !seesSchema) {
             // Only a table with an index can be referenced.
-            return !seesSchemaOf(table) && !about(table, INDEXES).isEmpty();
+            return !about(table, INDEXES).isEmpty();
+        } else if (tablesOpenedByDelete(table) <= 1) {
+            return false;
+        } else if (!seesSchema) {
+            return true;
         }
-        return deleteOpensOthers(table)
-                && (!seesSchemaOf(table)
-                        || (about(table, DELETE_TRIGGERS).isEmpty()
-                                && references(table).isEmpty()));
+        // MySQL shows triggers only to those who may create them.
+        if (!about(table, DELETE_TRIGGERS).isEmpty() || !(mariaDbServer || isGranted("TRIGGER", table))) {
+            return false;
+        }
+        long explained =
+                1 + references(table).stream().mapToLong(this::tablesOpenedFor).sum();
+        return tablesOpenedByDelete(table) > explained;
     }
 
-    /** MariaDB opens each table that a delete may change, whatever the user's rights, and counts what it opens. */
-    private boolean deleteOpensOthers(TableId table) {
+    /** Returns at least the number of tables that a delete opens for one foreign key that the user sees. */
+    private long tablesOpenedFor(ForeignKey key) {
+        String actions = foreignKeys(key.child()).stream()
+                .filter(own -> own.name().equals(key.name()))
+                .map(ForeignKey::options)
+                .findFirst()
+                .orElse("on delete unknown");
+        if (!actions.contains("on delete")) {
+            return mariaDbServer || key.isSelfReference() ? 0 : 1;
+        }
+        long[] opened = {Integer.MAX_VALUE};
+        if (actions.contains("on delete cascade")) {
+            session.attempt(() -> opened[0] = tablesOpenedByDelete(key.child()));
+        }
+        return opened[0];
+    }
+
+    /** The first look may also open the tables of statistics, and any statement the table of a log. */
+    private long tablesOpenedByDelete(TableId table) {
         String delete = "delete from " + session.quote(table) + " where false";
-        // The first look may also open the tables of statistics, and any statement the table of a log.
-        return tablesOpenedBy(delete) > 1 && tablesOpenedBy(delete) > 1 + tablesOpenedBy("do 0");
+        return tablesOpenedBy(delete) <= 1 ? 1 : tablesOpenedBy(delete) - tablesOpenedBy("do 0");
     }
 
     private long tablesOpenedBy(String statement) {
-        long before = session.number(TABLES_OPENED);
+        LongSupplier opened = () ->
+                session.list(TABLES_OPENED, row -> row.getLong(2)).stream().reduce(0L, Long::sum);
+        long before = opened.getAsLong();
         session.update(statement);
-        return session.number(TABLES_OPENED) - before;
+        return opened.getAsLong() - before;
     }
 
     private List<String> about(TableId table, String query) {
@@ -144,18 +177,23 @@ final class MariaDbCatalog extends Catalog {
     }
 
     private boolean seesSchemaOf(TableId table) {
-        String query = """
-                select count(*) from (
-                    select grantee, privilege_type from information_schema.user_privileges union all
-                    select grantee, privilege_type from information_schema.schema_privileges where ? like table_schema
-                ) rights where privilege_type = 'SELECT' and replace(grantee, '''', '') = current_user()""";
         // A right that comes through a role is not listed, but only its holder is told that a table does not exist.
         // That is tried last, since the driver logs each error.
         String missing = "select 1 from " + session.quote(table.sibling(Stage.uniqueName()));
-        return session.number(query, table.schema()) > 0
+        return isGranted("SELECT", table)
                 || session.attempt(() -> session.update(missing))
                         .filter(failure -> session.reasonOf(failure) == SqlFailure.Reason.DENIED)
                         .isEmpty();
+    }
+
+    /** Tells whether the user has a right on the whole database of a table. */
+    private boolean isGranted(String right, TableId table) {
+        String query = """
+            select count(*) from (
+              select grantee, privilege_type from information_schema.user_privileges
+              union all select grantee, privilege_type from information_schema.schema_privileges where ? like table_schema
+            ) rights where privilege_type = ? and replace(grantee, '''', '') = current_user()""";
+        return session.number(query, table.schema(), right) > 0;
     }
 
     /** Returns the types of a table's columns by name; none if there is no such table. */

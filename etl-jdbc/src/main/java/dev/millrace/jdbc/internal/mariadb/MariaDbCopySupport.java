@@ -1,10 +1,15 @@
 package dev.millrace.jdbc.internal.mariadb;
 
+import dev.millrace.internal.text.Errors;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Session;
+import dev.millrace.jdbc.internal.driver.SqlFailure;
+import java.sql.Connection;
 import java.util.List;
+import java.util.Optional;
 
 /** MariaDB and MySQL switch foreign keys off for one session. */
 final class MariaDbCopySupport extends CopySupport {
@@ -15,11 +20,30 @@ final class MariaDbCopySupport extends CopySupport {
         super(session);
     }
 
-    /** SERIALIZABLE would lock each row that is read. */
+    /** SERIALIZABLE would lock each row that is read. An engine such as MyISAM has no snapshots, so its writers have to wait. */
     @Override
-    public void holdSnapshot() {
-        session.update("set transaction isolation level repeatable read");
-        session.update("start transaction with consistent snapshot");
+    public void holdSnapshot(List<TableId> tables) {
+        MariaDbCatalog catalog = (MariaDbCatalog) session.catalog();
+        Optional<TableId> unversioned = tables.stream()
+                .filter(table -> catalog.engineWithoutTransactions(table).isPresent())
+                .findFirst();
+        session.useConnection(Connection::rollback);
+        if (unversioned.isEmpty() || tables.size() == 1) {
+            session.update("set transaction isolation level repeatable read");
+            session.update("start transaction with consistent snapshot");
+            return;
+        }
+        session.onClose(() -> session.update("unlock tables"));
+        try {
+            session.update("lock tables "
+                    + String.join(", ", Lists.map(tables, table -> session.quote(table) + " read")));
+        } catch (SqlFailure e) {
+            throw session.reasonOf(e) != SqlFailure.Reason.DENIED
+                    ? e
+                    : Errors.mistake(
+                            unversioned.get().name()
+                                    + " has no snapshots, so the copy has to lock its tables. Grant LOCK TABLES, or copy them one at a time.");
+        }
     }
 
     @Override

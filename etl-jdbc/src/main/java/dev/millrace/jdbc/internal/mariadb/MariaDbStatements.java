@@ -1,6 +1,5 @@
 package dev.millrace.jdbc.internal.mariadb;
 
-import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
@@ -33,8 +32,8 @@ final class MariaDbStatements extends Statements {
     }
 
     @Override
-    public String createTable(TableInfo table, List<ForeignKey> foreignKeys) {
-        return super.createTable(table, foreignKeys) + " engine = InnoDB";
+    public String createTable(TableInfo table, List<String> constraints) {
+        return super.createTable(table, constraints) + " engine = InnoDB";
     }
 
     /** Even a temporary table needs a database, and the URL may name none. */

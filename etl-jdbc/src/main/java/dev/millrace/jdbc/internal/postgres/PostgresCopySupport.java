@@ -23,7 +23,7 @@ final class PostgresCopySupport extends CopySupport {
     }
 
     @Override
-    public void holdSnapshot() {
+    public void holdSnapshot(List<TableId> tables) {
         session.update("set transaction isolation level repeatable read");
     }
 

@@ -213,7 +213,7 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public void advanceIdentity(Session session, TableId table, TableColumn column) {
+    public boolean advanceIdentity(Session session, TableId table, TableColumn column) {
         Statements sql = session.statements();
         session.first(SEQUENCE_OF_COLUMN, row -> row.getString(1), sql.quote(table), column.name(), column.defaultSql())
                 .ifPresent(sequence -> session.update(
@@ -221,6 +221,7 @@ public final class PostgresDialect implements Dialect {
                                 + ")::bigint as top from " + sql.quote(table) + ") loaded, " + sequence
                                 + " counter where loaded.top >= counter.last_value",
                         sequence));
+        return true;
     }
 
     /** COPY reads money in the server's locale, where 1.50 may be 150. */

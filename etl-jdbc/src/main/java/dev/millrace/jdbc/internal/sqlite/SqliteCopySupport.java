@@ -23,7 +23,7 @@ final class SqliteCopySupport extends CopySupport {
 
     /** Every transaction has one. */
     @Override
-    public void holdSnapshot() {}
+    public void holdSnapshot(List<TableId> tables) {}
 
     @Override
     public List<TableId> baseTables() {

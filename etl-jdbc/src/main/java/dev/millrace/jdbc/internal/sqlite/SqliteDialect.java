@@ -18,7 +18,9 @@ import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.jdbc.internal.driver.SqlFailure;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.BusyHandler;
@@ -90,6 +92,11 @@ public final class SqliteDialect implements Dialect {
 
     @Override
     public void begin(Session session, boolean forWriting) {
+        if (forWriting) {
+            // The mode belongs to the connection, and cannot change inside a transaction.
+            unsafeJournals(session)
+                    .forEach((pragma, mode) -> session.change(pragma + " = delete", pragma + " = " + mode));
+        }
         session.leaveAutoCommit();
         // SQLite rolls back by itself after some errors, and the driver then fails for want of a transaction.
         session.onClose(() -> Sql.quietly(() -> session.update("begin")));
@@ -200,10 +207,25 @@ public final class SqliteDialect implements Dialect {
     }
 
     private static void checkJournal(Session session) {
-        if (session.texts("pragma journal_mode").contains("off")) {
-            throw mistake("SQLite cannot roll back with journal_mode=OFF, so a failure could ruin the file."
-                    + " Remove that setting.");
+        for (String mode : unsafeJournals(session).values()) {
+            throw mistake("With journal_mode=" + mode
+                    + ", a failure or a kill during a load could ruin SQLite's database. Remove that setting.");
         }
+    }
+
+    /** Returns the modes, by their pragmas, in which a rollback is impossible or a kill leaves a file half written. */
+    private static Map<String, String> unsafeJournals(Session session) {
+        Map<String, String> modes = new HashMap<>();
+        String files = "select name, file <> '' from pragma_database_list where name <> 'temp'";
+        for (Map.Entry<String, Boolean> file :
+                session.list(files, row -> Map.entry(row.getString(1), row.getBoolean(2)))) {
+            String pragma = "pragma " + session.quote(file.getKey()) + ".journal_mode";
+            String mode = session.text(pragma);
+            if (mode.equals("off") || (file.getValue() && mode.equals("memory"))) {
+                modes.put(pragma, mode);
+            }
+        }
+        return modes;
     }
 
     /** SQLite's own wait cannot be interrupted. */

@@ -34,14 +34,14 @@ final class SqlServerStatements extends Statements {
 
     /** Other text keeps the database's collation, so that it can be compared with that of other tables. */
     @Override
-    public String createTable(TableInfo table, List<ForeignKey> foreignKeys) {
+    public String createTable(TableInfo table, List<String> constraints) {
         if (table.id().name().startsWith("#")) {
             throw mistake("SQL Server would make " + Messages.quote(table.id().name())
                     + " a temporary table, and drop it with the connection. Choose a name with no # at its start.");
         }
         List<TableColumn> columns =
                 Lists.map(table.columns(), column -> table.isInKey(column) ? asKey(column) : column);
-        return super.createTable(table.withColumns(columns), foreignKeys);
+        return super.createTable(table.withColumns(columns), constraints);
     }
 
     /** The union keeps an identity column from staying one. Hash joins need no index. */

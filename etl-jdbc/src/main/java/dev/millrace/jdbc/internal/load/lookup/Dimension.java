@@ -156,11 +156,20 @@ public final class Dimension implements Ids {
                 rows.put(entry);
             }
             answers.alias(value, entry);
-            if (table.isLoose() && !spelling(entry.value()).equals(spelling(value))) {
-                note(table.name() + " takes " + Ids.quote(value) + " and " + Ids.quote(entry.value())
-                        + " as the same value, by its collation.");
+            if (table.isLoose()) {
+                compareSpellings(value, entry.value());
             }
         });
+    }
+
+    /** A collation may be meant to unite spellings. A binary one is not, and yet some ignore trailing spaces. */
+    private void compareSpellings(Object value, Object stored) {
+        String same = table.name() + " takes " + Ids.quote(value) + " and " + Ids.quote(stored) + " as the same value";
+        if (!spelling(stored).equals(spelling(value))) {
+            note(same + ", by its collation.");
+        } else if (table.isMeantToBeExact() && !KnownValues.key(stored).equals(KnownValues.key(value))) {
+            throw Errors.badInput(same + ", since it ignores trailing spaces. Use trim(...), or spell them alike.");
+        }
     }
 
     /** Adds those of some values that the table lacks, gives all their rows, and counts the new ones. */

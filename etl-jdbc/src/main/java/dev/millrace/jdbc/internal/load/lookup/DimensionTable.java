@@ -4,6 +4,7 @@ import static dev.millrace.internal.text.Errors.badInput;
 
 import dev.millrace.EtlException;
 import dev.millrace.Type;
+import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.connect.Transaction;
@@ -80,6 +81,15 @@ public final class DimensionTable {
 
     boolean isLoose() {
         return plan.values().stream().anyMatch(column -> column.type().loose());
+    }
+
+    /** Tells whether its texts have a binary collation, as those of a created table do, and are not padded. */
+    boolean isMeantToBeExact() {
+        return plan.values().stream()
+                .map(TableColumn::type)
+                .filter(ColumnType::loose)
+                .allMatch(type -> type.name().endsWith("varchar")
+                        && (isNew() || type.sql().matches("(?i).*_bin2?(_utf8)?")));
     }
 
     /** A float or a time may be stored in a form that equals no parameter, though it reads as the same value. */

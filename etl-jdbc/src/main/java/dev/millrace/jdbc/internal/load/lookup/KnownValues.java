@@ -62,7 +62,7 @@ final class KnownValues {
                 : Set.of(value);
     }
 
-    private static Object key(Object value) {
+    static Object key(Object value) {
         if (value instanceof String text) {
             return Normalizer.normalize(text, Normalizer.Form.NFC);
         } else if (value instanceof List<?> parts) {

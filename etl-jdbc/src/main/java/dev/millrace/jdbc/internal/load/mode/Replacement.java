@@ -27,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 
 /** One replace. It deletes the old rows or, if others reference them, merges by key. It never lets a delete cascade. */
 final class Replacement {
@@ -47,8 +48,7 @@ final class Replacement {
     /** The references from rows that stay: those of other tables, and of this one's rows outside the slice. */
     private final List<ForeignKey> fromOutside;
 
-    /** Whether nothing keeps another replace out: the database has no lock for it, and there is no old row to lock. */
-    private boolean unguarded;
+    private LongConsumer guard = rows -> {};
 
     Replacement(Load load, Slice slice) {
         this.load = load;
@@ -111,7 +111,7 @@ final class Replacement {
     private void lock() {
         session.lock(plan.id());
         session.catalog().prepareDelete(plan.id(), slice, plan.name() + " cannot be replaced");
-        unguarded = session.traits().writers() == Traits.Writers.ONE_AT_A_TIME && session.count(plan.id(), slice) == 0;
+        guard = session.dialect().guardReplace(session, plan.id(), slice);
         if (slice.isWhole()) {
             load.transaction().discardDeferred(plan.id());
         } else {
@@ -193,10 +193,8 @@ final class Replacement {
         long inside = slice.isWhole() || rows == 0 ? rows : session.count(plan.id(), slice);
         if (inside < rows) {
             throw badInput((rows - inside) + " of the " + rows + " new rows would lie " + outsideTheSlice());
-        } else if (unguarded
-                && session.dialect().countWithUncommitted(session, sql.count(slice), slice.values()) > rows) {
-            throw new SqlFailure("Another session is writing to " + plan.name(), "40001");
         }
+        guard.accept(rows);
     }
 
     private String outsideTheSlice() {

@@ -1,11 +1,12 @@
 package dev.millrace.jdbc.internal.load.mode;
 
+import dev.millrace.Column;
 import dev.millrace.Type;
+import dev.millrace.internal.steps.group.Deduplicator;
 import dev.millrace.internal.value.BadValueException;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
-import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Values;
@@ -13,7 +14,9 @@ import dev.millrace.jdbc.internal.driver.SqlFailure;
 import dev.millrace.jdbc.internal.load.Load;
 import dev.millrace.jdbc.internal.load.LoadPlan;
 import dev.millrace.jdbc.internal.load.Route;
+import dev.millrace.jdbc.internal.load.RowLog;
 import dev.millrace.spi.Batch;
+import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Vector;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
@@ -25,7 +28,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An upsert for a user who may not create even a temporary table. A dry run only reads. */
-final class RowByRowUpsert implements RowWriter {
+final class RowByRowUpsert {
     private final Session session;
     private final LoadPlan plan;
     private final boolean dryRun;
@@ -39,9 +42,11 @@ final class RowByRowUpsert implements RowWriter {
     private final String update;
     private final String insert;
     private final boolean showsSkips;
-    private long rows;
+    /** The place of the row at hand among all that were given. */
+    private long position;
+
     private long inserted;
-    private long unchanged;
+    private long changed;
     private long skipped;
 
     private RowByRowUpsert(Session session, LoadPlan plan, boolean dryRun) {
@@ -66,34 +71,46 @@ final class RowByRowUpsert implements RowWriter {
     }
 
     static Route route(Load load) {
-        Session session = load.session();
         load.context()
                 .note(load.plan().name() + " was upserted row by row, which is slow. A faster way needs "
-                        + session.traits().stageNeeds() + ".");
-        RowByRowUpsert writer = new RowByRowUpsert(session, load.plan(), load.isDryRun());
-        if (!load.isDryRun()) {
-            session.lock(load.plan().id());
-            session.markWritten();
-        }
+                        + load.session().traits().stageNeeds() + ".");
+        RowLog log = new RowLog(load.context());
         ToLongFunction<Stage> noCopier = shared -> {
             throw load.needsStage();
         };
-        return new Route(false, writer, noCopier, rows -> {
-            long updated = rows - writer.inserted - writer.unchanged - writer.skipped;
-            Comparison.report(load.context(), writer.inserted, updated, writer.unchanged);
-            return writer.skipped;
-        });
+        return new Route(
+                true,
+                log::add,
+                noCopier,
+                rows -> new RowByRowUpsert(load.session(), load.plan(), load.isDryRun())
+                        .publish(load.context(), log, rows));
     }
 
-    @Override
-    public void write(Batch batch) {
-        for (int row = 0; row < batch.size(); row++, rows++) {
+    /** Writes only the last row of each key, as a stage would, and returns how many a trigger skipped. */
+    private long publish(RunContext context, RowLog log, long rows) {
+        if (!dryRun) {
+            session.lock(plan.id());
+            session.markWritten();
+        }
+        List<Column> keyColumns = Lists.map(plan.keys(), key -> Column.of(key, plan.typeOf(key)));
+        new Deduplicator(context, plan.keyPositions(), keyColumns, this::write)
+                .beforeLast(log.read())
+                .forEach(batch -> {});
+        Comparison.report(context, inserted, changed - inserted - skipped, rows - changed);
+        return skipped;
+    }
+
+    private Batch write(Batch batch, boolean[] overruled) {
+        for (int row = 0; row < batch.size(); row++, position++) {
             try {
-                upsert(batch, row);
+                if (!overruled[row]) {
+                    upsert(batch, row);
+                }
             } catch (SqlFailure e) {
-                throw session.isAboutData(e) ? new RefusedRow(rows, e) : e;
+                throw session.isAboutData(e) ? new RefusedRow(position, e) : e;
             }
         }
+        return batch;
     }
 
     private void upsert(Batch batch, int row) {
@@ -101,12 +118,12 @@ final class RowByRowUpsert implements RowWriter {
                 ? List.of()
                 : session.list(select, old -> isSame(batch, row, old), cells(keys, batch, row));
         if (same.contains(true)) {
-            unchanged++;
             return;
         }
+        changed++;
         Object[] values = cells(same.isEmpty() ? stored : Lists.concat(updated, keys), batch, row);
-        long changed = dryRun ? 1 : session.update(same.isEmpty() ? insert : update, values);
-        if (showsSkips && changed == 0) {
+        long count = dryRun ? 1 : session.update(same.isEmpty() ? insert : update, values);
+        if (showsSkips && count == 0) {
             skipped++;
         } else if (same.isEmpty()) {
             inserted++;
@@ -125,9 +142,9 @@ final class RowByRowUpsert implements RowWriter {
             boolean isKey = plan.keys().contains(column.name());
             if ((!isKey || column.type().loose()) && !holds(old, place, column, values.type(), values.get(row))) {
                 if (isKey) {
-                    throw StagePublisher.collision(plan, column, rows, values.getString(row), old.getString(place));
+                    throw StagePublisher.collision(plan, column, position, values.getString(row), old.getString(place));
                 } else if (column.generation() == TableColumn.Generation.FIXED_IDENTITY) {
-                    throw StagePublisher.changedIdentity(plan, column, rows);
+                    throw StagePublisher.changedIdentity(plan, column, position);
                 }
                 same = false;
             }
