@@ -52,20 +52,17 @@ public interface LoadedFiles {
             String sha256,
             @Nullable String stamp) {}
 
-    /** Returns the call that asked for files to be tracked, such as {@code onlyNewFiles()}, for messages. */
-    String call();
+    /**
+     * How a load keeps track of files.
+     *
+     * @param call what the user wrote to ask for it, such as {@code onlyNewFiles()}
+     * @param place where the entries are kept, such as the name of a table
+     * @param addsColumns whether it adds the columns that its target lacks
+     */
+    record Rules(String call, String place, Changes changes, Copies copies, boolean addsColumns) {}
 
-    /** Returns where the entries are kept, such as the name of a table, for messages. */
-    String place();
-
-    /** Returns what this load does with a file that has changed. */
-    Changes changes();
-
-    /** Returns what this load does with known bytes under a new path. */
-    Copies copies();
-
-    /** Tells whether the load adds the columns that its target lacks. */
-    boolean addsColumns();
+    /** Returns how this load keeps track of files. */
+    Rules rules();
 
     /** Returns the entries with any of some names. This is quick however many there are. */
     List<Entry> named(Collection<String> names);

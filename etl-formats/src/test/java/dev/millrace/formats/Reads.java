@@ -1,8 +1,6 @@
 package dev.millrace.formats;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import dev.millrace.Column;
 import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
@@ -65,20 +63,7 @@ final class Reads {
         assertThatThrownBy(() -> table(source)).isInstanceOf(EtlException.class).hasMessageContainingAll(words);
     }
 
-    static Sink into(List<Record> records) {
-        return schema -> new Sink.Writer() {
-            @Override
-            public void write(Record record) {
-                records.add(record);
-            }
-
-            @Override
-            public void commit() {}
-
-            @Override
-            public void abort() {}
-        };
-    }
+static Sink into(List<Record> records) { return schema -> records::add; }
 
     static Path write(Path folder, String name, String text) throws IOException {
         return write(folder, name, text.getBytes(UTF_8));

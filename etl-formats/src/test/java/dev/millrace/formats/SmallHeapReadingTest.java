@@ -82,16 +82,7 @@ class SmallHeapReadingTest {
         private Counter() {}
 
         public static void main(String[] files) {
-            Sink nowhere = schema -> new Sink.Writer() {
-                @Override
-                public void write(Record record) {}
-
-                @Override
-                public void commit() {}
-
-                @Override
-                public void abort() {}
-            };
+            Sink nowhere = schema -> row -> {};
             for (String file : files) {
                 try {
                     // So many odd rows at the end of a table are refused as notes, unless they are said to be data.

@@ -16,4 +16,7 @@ public interface DatabaseWriter extends BatchWriter {
 
     /** Precedes the abort of a load that has met a bad row, and reports the rows so far that the table's constraints would refuse. */
     void rejectRefusedSoFar();
+
+    /** Tells whether its commit of rejects only joined the main load's, so that it is lost if that one fails. */
+    boolean commitsWithMainLoad();
 }

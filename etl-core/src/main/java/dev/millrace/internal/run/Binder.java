@@ -169,13 +169,13 @@ final class Binder {
             OperatorContext context = context(OperatorContext.nameOf(source, "source"), Operator.Kind.SOURCE);
             LoadedFiles tracked = trackedFiles();
             if (tracked != null && !(source instanceof BatchSource files && files.readsFiles())) {
-                throw Errors.mistake(tracked.call() + " needs files as the main input, but that is "
+                throw Errors.mistake(tracked.rules().call() + " needs files as the main input, but that is "
                         + context.operator().name + ".");
             }
             context.operator().joined = joined;
             if (tracked != null && badRows instanceof RejectLog log && log.isAsInput()) {
                 throw Errors.mistake(
-                        tracked.call()
+                        tracked.rules().call()
                                 + " cannot go with rejectsAsInput(...), where each run would replace the rejects of files that are not read again. Use rejects(...).");
             }
             Rows rows = source instanceof BatchSource batches ? batches.open(context) : userRows(source, context);
@@ -285,14 +285,14 @@ final class Binder {
             }
             LoadedFiles tracked = trackedFiles();
             if (tracked != null || input.mainSources().anyMatch(OnlyChanges.class::isInstance)) {
-                throw Errors.mistake((tracked != null ? tracked.call() : "changes(...)") + " cannot go with "
+                throw Errors.mistake((tracked != null ? tracked.rules().call() : "changes(...)") + " cannot go with "
                         + step.name() + ": " + harm);
             }
         }
 
         private Rows withFileNames(Rows rows) {
             LoadedFiles tracked = trackedFiles();
-            return tracked != null && tracked.changes() == LoadedFiles.Changes.REPLACE_ROWS
+            return tracked != null && tracked.rules().changes() == LoadedFiles.Changes.REPLACE_ROWS
                     ? apply(rows, new AddFileName(Map.copyOf(tracked.read())))
                     : rows;
         }

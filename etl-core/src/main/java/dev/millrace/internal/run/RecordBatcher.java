@@ -77,7 +77,8 @@ public final class RecordBatcher implements Sink.Writer {
     public void commit() {
         try {
             driver.writer().state().flatMap(LoadState::files).ifPresent(files -> {
-                throw Errors.mistake(files.call() + " works only on a sink that is given straight to load(...).");
+                throw Errors.mistake(
+                        files.rules().call() + " works only on a sink that is given straight to load(...).");
             });
             spool.write(pending.build());
             driver.context.operator().rowsIn = 0;

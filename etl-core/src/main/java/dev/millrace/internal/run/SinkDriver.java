@@ -5,7 +5,6 @@ import dev.millrace.Sink;
 import dev.millrace.internal.distributed.Engine;
 import dev.millrace.internal.plan.CountedRows;
 import dev.millrace.internal.plan.DatabaseWriter;
-import dev.millrace.internal.plan.JoiningWriter;
 import dev.millrace.internal.records.RecordSinkWriter;
 import dev.millrace.internal.table.Batches;
 import dev.millrace.spi.Batch;
@@ -154,7 +153,7 @@ final class SinkDriver {
     }
 
     boolean commitsWithMainLoad() {
-        return writer() instanceof JoiningWriter joining && joining.commitsWithMainLoad();
+        return writer() instanceof DatabaseWriter table && table.commitsWithMainLoad();
     }
 
     void abortUnlessCommitted() {

@@ -18,7 +18,7 @@ import java.util.function.ObjIntConsumer;
 final class Lambdas {
     private Lambdas() {}
 
-    /** Returns the number of rows that it came to. */
+    /** Returns the number of rows that are done with, which is all of them unless it has stopped for being full. */
     static int forEachRow(
             String step,
             Schema schema,
@@ -47,6 +47,6 @@ final class Lambdas {
                         e);
             }
         }
-        return row;
+        return isFull.getAsBoolean() ? row : batch.size();
     }
 }

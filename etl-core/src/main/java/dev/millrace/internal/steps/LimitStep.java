@@ -1,13 +1,13 @@
 package dev.millrace.internal.steps;
 
 import dev.millrace.internal.plan.KeepsValues;
+import dev.millrace.internal.table.Batches;
 import dev.millrace.internal.text.Errors;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.BatchStream;
 import dev.millrace.spi.Rows;
 import dev.millrace.spi.RunContext;
 import dev.millrace.spi.Step;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 public record LimitStep(long rows) implements Step, KeepsValues {
@@ -42,7 +42,7 @@ public record LimitStep(long rows) implements Step, KeepsValues {
                 int kept = (int) Math.min(left, batch.size());
                 left -= kept;
                 context.filtered((long) batch.size() - kept);
-                return batch.filter(IntStream.range(0, kept).toArray(), kept);
+                return Batches.slice(batch, 0, kept);
             }
         });
     }

@@ -7,7 +7,6 @@ import java.math.MathContext;
 
 /** Arithmetic on decimals that are held as an unscaled long and a scale. */
 public final class Decimals {
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
 
     private Decimals() {}
 
@@ -26,7 +25,7 @@ public final class Decimals {
         if (values.isCompact(row) && canAddDigits(divisor, scale)) {
             long above = values.getLong(row);
             long below = divisor * Casts.powerOfTen(scale);
-            if (-EXACT_IN_DOUBLE <= above && above <= EXACT_IN_DOUBLE && below <= EXACT_IN_DOUBLE) {
+            if (above != Long.MIN_VALUE && Casts.dividesExactly(above, 0) && Casts.dividesExactly(below, 0)) {
                 return (double) above / below;
             }
         }

@@ -84,7 +84,7 @@ public final class Casts {
     }
 
     /** Tells whether a decimal's digits and its power of ten are exact doubles, so that their quotient is the nearest. */
-    static boolean dividesExactly(long unscaled, int scale) {
+    public static boolean dividesExactly(long unscaled, int scale) {
         return scale <= COMPACT_DIGITS && Math.abs(unscaled) <= EXACT_IN_DOUBLE;
     }
 

@@ -7,15 +7,13 @@ import dev.millrace.formats.internal.sheet.SheetRows;
 import dev.millrace.formats.internal.xml.XmlCursor;
 import dev.millrace.internal.typing.CellKind;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one worksheet that are not blank, in order. */
-final class WorksheetRows implements SheetRows {
+final class WorksheetRows extends SheetRows {
     private static final int MAX_COLUMNS = 16_384;
 
     private final Parts parts;
@@ -23,10 +21,10 @@ final class WorksheetRows implements SheetRows {
     private final SharedStrings strings;
     private final XmlCursor cursor;
     private final CellText text;
-    private final List<SheetCell> cells = new ArrayList<>();
+
     private final DoubleSupplier share;
     private boolean inData;
-    private long line;
+
     /** Whether the row is data even if it shows nothing. */
     private boolean marked;
 
@@ -63,16 +61,6 @@ final class WorksheetRows implements SheetRows {
             // Damage shows only in the checksum at the part's end.
         }
         return false;
-    }
-
-    @Override
-    public long line() {
-        return line;
-    }
-
-    @Override
-    public List<SheetCell> cells() {
-        return cells;
     }
 
     @Override

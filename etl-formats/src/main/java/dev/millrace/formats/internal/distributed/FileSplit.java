@@ -10,7 +10,6 @@ import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -118,11 +117,6 @@ public record FileSplit(long start, long end, long firstLine, boolean last) impl
                 bytes.close();
                 throw e;
             }
-        }
-
-        @Override
-        public Path file() {
-            throw new IllegalStateException("A format that seeks is never cut");
         }
     }
 }

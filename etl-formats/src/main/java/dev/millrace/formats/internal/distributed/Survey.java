@@ -17,8 +17,6 @@ import dev.millrace.spi.RunContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -110,12 +108,7 @@ public record Survey(
     private record Unread(String name, long size) implements Input {
 
         @Override
-        public InputStream open() throws IOException {
-            return Files.newInputStream(file());
-        }
-
-        @Override
-        public Path file() {
+        public InputStream open() {
             throw new IllegalStateException(name + " is read elsewhere");
         }
     }

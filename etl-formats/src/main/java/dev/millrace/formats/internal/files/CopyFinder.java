@@ -43,7 +43,7 @@ final class CopyFinder {
      * and comes with its entry. Any other gets no entry, so that it is judged afresh should the original change.
      */
     List<HashedFile> takeOut() {
-        if (loaded.copies() == LoadedFiles.Copies.LOAD) {
+        if (loaded.rules().copies() == LoadedFiles.Copies.LOAD) {
             return List.of();
         }
         FileTracker.chunks(arrivals.values().stream()
@@ -101,7 +101,7 @@ final class CopyFinder {
                 repeated.put(index, other);
             }
         }
-        boolean skips = loaded.copies() == LoadedFiles.Copies.SKIP;
+        boolean skips = loaded.rules().copies() == LoadedFiles.Copies.SKIP;
         boolean whole = repeated.size() == inputs.size();
         if (skips && whole && file.before() == null) {
             return true;

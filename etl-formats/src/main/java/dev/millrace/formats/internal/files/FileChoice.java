@@ -73,8 +73,11 @@ public final class FileChoice {
         if (loaded == null) {
             return true;
         }
-        if (loaded.changes() == LoadedFiles.Changes.REPLACE_ROWS || loaded.copies() == LoadedFiles.Copies.LOAD) {
-            throw Errors.mistake((loaded.copies() == LoadedFiles.Copies.LOAD ? "SameFile.BY_PATH" : loaded.call())
+        if (loaded.rules().changes() == LoadedFiles.Changes.REPLACE_ROWS
+                || loaded.rules().copies() == LoadedFiles.Copies.LOAD) {
+            throw Errors.mistake((loaded.rules().copies() == LoadedFiles.Copies.LOAD
+                            ? "SameFile.BY_PATH"
+                            : loaded.rules().call())
                     + " tells files by their paths, and " + copy.name() + " is a stream. Save it as a file.");
         }
         String name = "stream-" + Fingerprint.sha256(copy)

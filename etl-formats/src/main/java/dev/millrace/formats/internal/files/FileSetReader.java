@@ -127,7 +127,7 @@ public final class FileSetReader {
                 .toList();
         List<String> lost = lacking(names, earlier);
         List<String> gained = lacking(earlier, names);
-        if (!lost.isEmpty() && !gained.isEmpty() && loaded.addsColumns() && !allowsMissingColumns()) {
+        if (!lost.isEmpty() && !gained.isEmpty() && loaded.rules().addsColumns() && !allowsMissingColumns()) {
             throw Union.renamed("A file of an earlier run", lost, "a new one in " + files.location(), gained);
         }
         state.put(

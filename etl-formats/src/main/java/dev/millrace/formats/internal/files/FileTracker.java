@@ -66,7 +66,7 @@ final class FileTracker {
         this.loaded = loaded;
         this.location = location;
         this.passedOver = passedOver;
-        this.order = new FileOrder(loaded.changes() == LoadedFiles.Changes.READ_AGAIN);
+        this.order = new FileOrder(loaded.rules().changes() == LoadedFiles.Changes.READ_AGAIN);
         this.copies = new CopyFinder(listing, loaded, arrivals, hasRows);
         this.readers = RunServices.of(context)
                 .shared(Readers.class, () -> new Readers(new HashMap<>()))
@@ -86,13 +86,13 @@ final class FileTracker {
         Optional<HashedFile> changed = arrivals.values().stream()
                 .filter(file -> file.before() != null)
                 .min(Comparator.comparing(FileTracker::rank, order));
-        if (changed.isPresent() && loaded.changes() == LoadedFiles.Changes.REFUSE) {
+        if (changed.isPresent() && loaded.rules().changes() == LoadedFiles.Changes.REFUSE) {
             throw Errors.badInput(Messages.quote(changed.get().file().relative)
                     + " has changed since it was loaded, and appending it again would repeat its rows."
                     + " Use replaceByFile() or upsert(...), or put the new rows in a new file.");
         }
         chunks(List.copyOf(arrivals.values())).forEach(this::admit);
-        if (loaded.changes() == LoadedFiles.Changes.READ_AGAIN
+        if (loaded.rules().changes() == LoadedFiles.Changes.READ_AGAIN
                 && !listing.root().isEmpty()) {
             readLaterFilesAgain();
             changed.ifPresent(file -> requireLaterFiles(file, "has changed", order));
@@ -275,7 +275,7 @@ final class FileTracker {
             throw Errors.badInput(Messages.quote(file.file().relative) + " " + finding
                     + ", and its rows would overwrite those of later files that are not there to be read again: "
                     + missing + ". Put them back. If this file is to win, delete their rows from "
-                    + loaded.place() + ".");
+                    + loaded.rules().place() + ".");
         }
     }
 
@@ -300,7 +300,7 @@ final class FileTracker {
                 "which would win in a fresh load, since its source comes later. Read all the files with one source, which orders them"
                         + " by the dates in their paths. If the last to arrive is to win, load each source with its own pipeline.";
         String gone = "which comes after it and is not there to be read again. Put that back, or delete its row from "
-                + loaded.place() + " if it is not to win.";
+                + loaded.rules().place() + " if it is not to win.";
         forEachUnread((entry, rank) -> {
             FileOrder.Numbered later = FileOrder.Numbered.of(rank);
             loaded.protect(entry, ofEarlierSources, otherSource);

@@ -9,14 +9,13 @@ import dev.millrace.internal.typing.CellColumn;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.Origins;
 import dev.millrace.spi.TextFormat;
-import dev.millrace.spi.Workers;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * How the records of one file are read.
@@ -38,25 +37,15 @@ record FixedWidthFile(
     @Override
     public CellReader open(Input input) throws IOException {
         RecordChunks chunks = new RecordChunks(input, options, text, layout.length());
-        return new CellReader() {
-            /** A file with a header and no records has its columns, as such a CSV file does. */
-            private boolean owesColumns = dataLine > 1 && input.size() != 0;
-
-            @Override
-            public Workers.@Nullable Task<List<Cells>> next() throws IOException {
-                if (owesColumns) {
-                    owesColumns = false;
-                    return () -> List.of(noRows(input.name()));
-                }
-                RecordChunks.Chunk chunk = chunks.next(dataLine);
-                return chunk == null ? null : new RecordParser(FixedWidthFile.this, chunk);
+        // A file with a header and no records has its columns, as such a CSV file does.
+        AtomicBoolean owesColumns = new AtomicBoolean(dataLine > 1 && input.size() != 0);
+        return CellReader.of(chunks, () -> {
+            if (owesColumns.getAndSet(false)) {
+                return () -> List.of(noRows(input.name()));
             }
-
-            @Override
-            public void close() throws IOException {
-                chunks.close();
-            }
-        };
+            RecordChunks.Chunk chunk = chunks.next(dataLine);
+            return chunk == null ? null : new RecordParser(this, chunk);
+        });
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.formats.internal.fixed;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.formats.internal.input.BlockStream;
 import dev.millrace.formats.internal.input.Input;
 import dev.millrace.formats.internal.input.ReadOptions;
 import dev.millrace.formats.internal.text.TextChunks;
@@ -11,8 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.charset.Charset;
-import java.nio.file.Path;
-import org.apache.commons.io.input.ProxyInputStream;
 
 /**
  * How the bytes of a file become the UTF-8 chunks in which positions are counted. Where they are counted in the bytes of
@@ -81,32 +80,22 @@ record RecordText(String charsetName, boolean countsBytes, boolean hasLineEnds) 
 
         @Override
         public InputStream open() throws IOException {
-            return new ProxyInputStream(text.open()) {
-                @Override
-                public int read() throws IOException {
-                    int next = super.read();
-                    return next == EBCDIC_NL || next == EBCDIC_LF ? lineFeed : next;
-                }
-
-                @Override
-                public int read(byte[] target) throws IOException {
-                    return read(target, 0, target.length);
-                }
-
+            InputStream bytes = text.open();
+            return new BlockStream() {
                 @Override
                 public int read(byte[] target, int offset, int length) throws IOException {
-                    int count = super.read(target, offset, length);
+                    int count = bytes.read(target, offset, length);
                     for (int at = offset; at < offset + count; at++) {
                         target[at] = target[at] == EBCDIC_NL || target[at] == EBCDIC_LF ? lineFeed : target[at];
                     }
                     return count;
                 }
-            };
-        }
 
-        @Override
-        public Path file() {
-            throw new IllegalStateException("Text is read as a stream");
+                @Override
+                public void close() throws IOException {
+                    bytes.close();
+                }
+            };
         }
     }
 }

@@ -44,7 +44,9 @@ public interface Input {
     }
 
     /** Returns a file that holds just these bytes, for a format that must seek. It may be a temporary copy. */
-    Path file() throws IOException;
+    default Path file() throws IOException {
+        throw new IllegalStateException(name() + " is read only as a stream");
+    }
 
     /** Creates an empty private file for the reader's own use, which the reader deletes. */
     default Path newTemporaryFile() throws IOException {

@@ -95,11 +95,6 @@ public record TableOptions(
         return linesAbove == null ? 1 : linesAbove + 1L;
     }
 
-    /** Returns how many rows that are not blank, from {@link #firstLine()} on, show where the header and the data are. */
-    public int sampleRows() {
-        return (int) Math.min(Integer.MAX_VALUE, 100L + (rowsAfterHeader == null ? 0 : rowsAfterHeader));
-    }
-
     private static int count(String option, int count) {
         if (count < 0) {
             throw Errors.mistake(option + "(" + count + ") makes no sense: the count cannot be negative.");

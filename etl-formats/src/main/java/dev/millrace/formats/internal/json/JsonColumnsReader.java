@@ -116,10 +116,8 @@ final class JsonColumnsReader implements CellReader {
                 throw syntax.failure(e, parser);
             }
         }
-        if (!rows.isSound()) {
-            rows.reject(null);
-        } else if (!ended) {
-            cells.endRow();
+        if (!ended) {
+            rows.end(() -> null);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.millrace.formats.internal.input.Input;
 import dev.millrace.formats.internal.input.ReadOptions;
 import dev.millrace.formats.internal.read.CellFile;
 import dev.millrace.formats.internal.read.CellReader;
+import dev.millrace.formats.internal.text.TextChunk;
 import dev.millrace.formats.internal.text.TextChunks;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -21,7 +22,12 @@ record JsonFile(boolean lines, JsonTable rows, String charset, List<String> note
     @Override
     public CellReader open(Input input) throws IOException {
         if (lines) {
-            return new JsonLinesReader(input, options);
+            JsonSyntax syntax = new JsonSyntax(input.name(), options.limits());
+            TextChunks chunks = new TextChunks(input, options);
+            return CellReader.of(chunks, () -> {
+                TextChunk chunk = chunks.next(JsonLinesChunk::lastRowStart);
+                return chunk == null ? null : new JsonLinesChunk(chunk, syntax, options.limits());
+            });
         }
         return rows.form().isByColumn()
                 ? new JsonColumnsReader(input, options, rows)
@@ -43,7 +49,7 @@ record JsonFile(boolean lines, JsonTable rows, String charset, List<String> note
 
     @Override
     public Optional<TextChunks.Cuts> cuts() {
-        return lines ? Optional.of(new TextChunks.Cuts(JsonLinesReader::lastRowStart, 1)) : Optional.empty();
+        return lines ? Optional.of(new TextChunks.Cuts(JsonLinesChunk::lastRowStart, 1)) : Optional.empty();
     }
 
     /** Only a guess passes something over with a note, and without that the rows are all there is. */

@@ -74,6 +74,15 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
         return cells.build();
     }
 
+    /** A chunk ends before a line that starts an object. */
+    static int lastRowStart(byte[] bytes, int length) {
+        int at = Math.max(0, length - 1);
+        while (at > 0 && !(bytes[at] == '{' && Bytes.isLineEnd(bytes[at - 1]))) {
+            at--;
+        }
+        return at;
+    }
+
     private void readRows(JsonParser parser, int most) throws IOException {
         int left = most;
         int base = at;
@@ -87,11 +96,8 @@ final class JsonLinesChunk implements Workers.Task<List<Cells>> {
             if (!endsRow(end)) {
                 rejectLine(false);
                 return;
-            } else if (rows.isSound()) {
-                cells.endRow();
-            } else {
-                rows.reject(text(end));
             }
+            rows.end(() -> text(end));
             at = end;
             line = lineBefore + location.getLineNr();
         } while (--left > 0 && skipSpace());

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the rows that a parser meets into cells. Numbers keep their spelling, and so every digit. */
@@ -43,16 +44,11 @@ final class JsonRows {
         this.cells = cells;
     }
 
-    /** Starts a row, which the caller ends or rejects. */
     void start(long startLine) {
         line = startLine;
         size = 0;
         fault = null;
         cells.startRow(line);
-    }
-
-    boolean isSound() {
-        return fault == null;
     }
 
     /** Adds the members of the object at the parser's token. */
@@ -98,9 +94,13 @@ final class JsonRows {
         cells.add(cells.column(name), CellKind.STRING, key);
     }
 
-    /** Rejects a row that was not sound, with its text if that is at hand, and otherwise with the part at fault. */
-    void reject(@Nullable String text) {
-        cells.rejectRow(column, Objects.requireNonNull(fault), text == null ? faultyPart : text);
+    /** Ends a row, or rejects it: with its text if that is at hand, and otherwise with the part at fault. */
+    void end(Supplier<@Nullable String> text) {
+        if (fault == null) {
+            cells.endRow();
+        } else {
+            cells.rejectRow(column, fault, Objects.requireNonNullElse(text.get(), faultyPart));
+        }
     }
 
     /** Most rows have the keys of the row before, in the same order, and Jackson gives the same string for each. */

@@ -92,11 +92,7 @@ final class JsonStreamReader implements CellReader {
         } else if (parser.currentToken() != JsonToken.VALUE_NULL || !cursor.standsUnderKey()) {
             rows.addObject(parser);
         }
-        if (rows.isSound()) {
-            cells.endRow();
-        } else {
-            rows.reject(null);
-        }
+        rows.end(() -> null);
     }
 
     private void addKeys() throws IOException {

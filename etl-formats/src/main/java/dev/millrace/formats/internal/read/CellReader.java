@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalDouble;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the rows of an input, on the run's own thread. */
@@ -19,5 +20,20 @@ public interface CellReader extends Closeable {
     /** Returns the share of the input that lies behind, for a reader that does not take its bytes from first to last. */
     default OptionalDouble share() {
         return OptionalDouble.empty();
+    }
+
+    /** Returns a reader that gets its tasks from a function, and closes what that reads. */
+    static CellReader of(Closeable input, IOSupplier<Workers.@Nullable Task<List<Cells>>> tasks) {
+        return new CellReader() {
+            @Override
+            public Workers.@Nullable Task<List<Cells>> next() throws IOException {
+                return tasks.get();
+            }
+
+            @Override
+            public void close() throws IOException {
+                input.close();
+            }
+        };
     }
 }

@@ -111,13 +111,18 @@ public final class CellsBuilder {
 
     /** Adds a cell. Half of a surrogate pair makes the row bad. */
     public void add(int column, CellKind kind, String text) {
-        if (fault == null && !JsonWriter.isUnicode(text)) {
+        if (!JsonWriter.isUnicode(text)) {
             String name = columns.get(column).name;
             String reason = "the value holds half of a surrogate pair, which is not Unicode text";
-            fault = new BadRow(new Origin(file, line), name, reason, JsonWriter.write(Map.of(name, text)), null);
+            markBad(name, reason, JsonWriter.write(Map.of(name, text)));
         }
         byte[] encoded = text.getBytes(UTF_8);
         add(column, kind, encoded, 0, encoded.length);
+    }
+
+    /** Has {@link #endRow} reject the current row, unless an earlier fault does. */
+    public void markBad(@Nullable String column, String reason, String text) {
+        fault = fault != null ? fault : new BadRow(new Origin(file, line), column, reason, text, null);
     }
 
     public void endRow() {

@@ -66,7 +66,7 @@ final class ParsedOnce implements IOSupplier<CellReader> {
         if (abandoned) {
             return file.open(input);
         } else if (spool != null) {
-            return new Replay(spool);
+            return replay(spool);
         }
         spool = context.newSpool();
         return new Recording(file.open(input), spool);
@@ -135,28 +135,17 @@ final class ParsedOnce implements IOSupplier<CellReader> {
         }
     }
 
-    private final class Replay implements CellReader {
-        private final BatchStream batches;
-        private final long allRows;
-        private long rows;
-
-        Replay(Spool kept) {
-            batches = kept.read();
-            allRows = kept.rows();
-        }
-
-        @Override
-        public Workers.@Nullable Task<List<Cells>> next() {
+    private CellReader replay(Spool kept) {
+        BatchStream batches = kept.read();
+        AtomicLong rows = new AtomicLong();
+        return CellReader.of(() -> {}, () -> {
             Batch batch = batches.next();
-            rows += batch == null ? 0 : batch.size();
-            input.moveTo(rows == allRows ? inputBytes : (long) ((double) inputBytes * rows / allRows));
+            long done = rows.addAndGet(batch == null ? 0 : batch.size());
+            input.moveTo(done == kept.rows() ? inputBytes : (long) ((double) inputBytes * done / kept.rows()));
             // Offsets and vectors take about twice what the batch does.
             return batch == null
                     ? null
                     : new SizedTask<>(3 * batch.retainedBytes(), () -> List.of(SpooledCells.toCells(batch)));
-        }
-
-        @Override
-        public void close() {}
+        });
     }
 }

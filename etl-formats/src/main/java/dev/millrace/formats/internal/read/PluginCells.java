@@ -20,13 +20,11 @@ final class PluginCells implements CellReader, RowFormat.RowBuilder {
     /** What a reader's own buffers may hold beyond its row. */
     private static final int READ_AHEAD_BYTES = 1 << 20;
 
-    private record Fault(String reason, String text) {}
-
     private final RowFormat format;
     private final PluginFile file;
     private final CellsBuilder cells;
     private RowFormat.@Nullable RowReader reader;
-    private @Nullable Fault fault;
+
     private long line;
     private long rowBytes;
     private boolean started;
@@ -81,7 +79,8 @@ final class PluginCells implements CellReader, RowFormat.RowBuilder {
 
     @Override
     public void reject(String reason, String text) {
-        fault = new Fault(reason, text);
+        requireStart();
+        cells.markBad(null, reason, text);
     }
 
     @Override
@@ -97,12 +96,7 @@ final class PluginCells implements CellReader, RowFormat.RowBuilder {
 
     private void endRow() {
         requireStart();
-        if (fault == null) {
-            cells.endRow();
-        } else {
-            cells.rejectRow(null, fault.reason(), fault.text());
-        }
-        fault = null;
+        cells.endRow();
         started = false;
         rowBytes = 0;
     }

@@ -55,13 +55,11 @@ record PluginSheets(SheetFormat format) implements PluginFormat, GridFormat {
         }
     }
 
-    private static final class PluginRows implements SheetRows, SheetFormat.CellBuilder {
+    private static final class PluginRows extends SheetRows implements SheetFormat.CellBuilder {
         private final PluginFile file;
         private final SheetFormat.SheetReader reader;
         private final SerialDates dates;
         private final Map<SheetFormat.NumberStyle, NumberFormat> formats = new HashMap<>();
-        private final List<SheetCell> cells = new ArrayList<>();
-        private long line;
 
         PluginRows(PluginFile file, SheetFormat.SheetReader reader, SerialDates dates) {
             this.file = file;
@@ -77,16 +75,6 @@ record PluginSheets(SheetFormat format) implements PluginFormat, GridFormat {
                 }
             }
             return false;
-        }
-
-        @Override
-        public long line() {
-            return line;
-        }
-
-        @Override
-        public List<SheetCell> cells() {
-            return cells;
         }
 
         @Override

@@ -13,8 +13,6 @@ import dev.millrace.formats.internal.read.CellReader;
 import dev.millrace.formats.internal.read.GridFile;
 import dev.millrace.internal.text.Errors;
 import dev.millrace.internal.text.Messages;
-import dev.millrace.internal.typing.Cells;
-import dev.millrace.spi.Workers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UnsupportedEncodingException;
@@ -100,24 +98,16 @@ public final class XmlFormat implements CellFormat {
         return given.charset().isPresent() ? given : given.withCharset(declaredCharset(input));
     }
 
-    private record EmptyFile() implements CellFile, CellReader {
+    private record EmptyFile() implements CellFile {
         @Override
         public CellReader open(Input input) {
-            return this;
+            return CellReader.of(() -> {}, () -> null);
         }
 
         @Override
         public Map<String, String> reading() {
             return Map.of("rows", "none");
         }
-
-        @Override
-        public Workers.@Nullable Task<List<Cells>> next() {
-            return null;
-        }
-
-        @Override
-        public void close() {}
     }
 
     /** Decoding is left to the shared reader, which is strict and knows the line of a wrong byte. */

@@ -20,9 +20,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -30,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one sheet of {@link SpreadsheetMl} that are not blank, in order. */
-final class XmlSheetRows implements SheetRows {
+final class XmlSheetRows extends SheetRows {
 
     private static final Pattern NUMBER =
             Pattern.compile("[-+]?(\\d{1,100}\\.?\\d{0,100}|\\.\\d{1,100})([eE][-+]?\\d{1,3})?");
@@ -43,12 +41,12 @@ final class XmlSheetRows implements SheetRows {
     private final String file;
     private final Limits limits;
     private final Map<Integer, String> columnStyles = new HashMap<>();
-    private final List<SheetCell> cells = new ArrayList<>();
+
     private int sheetsPassed;
     private boolean inTable;
     private boolean ended;
     private int columnsStyled;
-    private long number;
+
     private long repeats;
 
     XmlSheetRows(Input input, XmlSheet sheet, ReadOptions options) throws IOException {
@@ -73,16 +71,6 @@ final class XmlSheetRows implements SheetRows {
         }
         ended = true;
         return false;
-    }
-
-    @Override
-    public long line() {
-        return number;
-    }
-
-    @Override
-    public List<SheetCell> cells() {
-        return cells;
     }
 
     @Override
@@ -115,7 +103,7 @@ final class XmlSheetRows implements SheetRows {
     }
 
     private void readRow() throws IOException {
-        number = position(number + repeats);
+        line = position(line + repeats);
         repeats = count("Span", 0);
         String rowStyle = cursor.attribute("StyleID");
         cells.clear();
@@ -129,10 +117,10 @@ final class XmlSheetRows implements SheetRows {
                     .orElse("");
             SheetCell cell = readCell((int) column - 1, sheet.formats().getOrDefault(style, ""));
             if (cell != null && !cell.text().isEmpty()) {
-                Limit.COLUMNS.check(column, limits, file, number);
+                Limit.COLUMNS.check(column, limits, file, line);
                 cells.add(cell);
                 characters += cell.text().length();
-                HeapShare.check(characters, limits, file, number);
+                HeapShare.check(characters, limits, file, line);
             }
         }
     }

@@ -8,7 +8,6 @@ import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Slice;
 import dev.millrace.jdbc.internal.load.lookup.LookupSpec;
 import dev.millrace.jdbc.internal.state.TableState;
-import dev.millrace.jdbc.internal.state.Tracking;
 import dev.millrace.spi.LoadedFiles;
 import java.io.Serializable;
 import java.util.EnumSet;
@@ -128,17 +127,17 @@ public record LoadSpec(
         return new TableState.Target(table, what(), keys(), ids, has(Option.MUST_EXIST), tracking());
     }
 
-    private @Nullable Tracking tracking() {
+    private LoadedFiles.@Nullable Rules tracking() {
         LoadedFiles.Copies copies = has(Option.FILES_BY_CONTENT)
                 ? LoadedFiles.Copies.SKIP
                 : has(Option.FILES_BY_PATH) ? LoadedFiles.Copies.LOAD : LoadedFiles.Copies.REFUSE;
-        if (oldRows() == LoadMode.OldRows.BY_FILE) {
-            return new Tracking("replaceByFile()", LoadedFiles.Changes.REPLACE_ROWS, copies, has(Option.ADD_COLUMNS));
-        }
-        LoadedFiles.Changes changes =
-                oldRows() == LoadMode.OldRows.MATCHED ? LoadedFiles.Changes.READ_AGAIN : LoadedFiles.Changes.REFUSE;
-        return has(Option.ONLY_NEW_FILES)
-                ? new Tracking("onlyNewFiles()", changes, copies, has(Option.ADD_COLUMNS))
+        boolean byFile = oldRows() == LoadMode.OldRows.BY_FILE;
+        LoadedFiles.Changes changes = byFile
+                ? LoadedFiles.Changes.REPLACE_ROWS
+                : oldRows() == LoadMode.OldRows.MATCHED ? LoadedFiles.Changes.READ_AGAIN : LoadedFiles.Changes.REFUSE;
+        String call = byFile ? "replaceByFile()" : "onlyNewFiles()";
+        return byFile || has(Option.ONLY_NEW_FILES)
+                ? new LoadedFiles.Rules(call, TableState.FILES_TABLE, changes, copies, has(Option.ADD_COLUMNS))
                 : null;
     }
 

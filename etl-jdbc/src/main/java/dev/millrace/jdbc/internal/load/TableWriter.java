@@ -6,7 +6,6 @@ import dev.millrace.Origin;
 import dev.millrace.Schema;
 import dev.millrace.Type;
 import dev.millrace.internal.plan.DatabaseWriter;
-import dev.millrace.internal.plan.JoiningWriter;
 import dev.millrace.internal.plan.RowsBefore;
 import dev.millrace.internal.plan.RunServices;
 import dev.millrace.internal.steps.ListItems;
@@ -46,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Loads cannot wait for each other in a circle, since all take their locks in one order: the target, then the lookup
  * tables by name, then what the target remembers.
  */
-public final class TableWriter implements JoiningWriter, DatabaseWriter {
+public final class TableWriter implements DatabaseWriter {
     private final RunContext context;
     private final TransactionManager transactions;
     private final LoadSpec spec;

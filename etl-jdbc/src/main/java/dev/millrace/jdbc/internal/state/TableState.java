@@ -34,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * load that asks nothing of it touches neither.
  */
 public final class TableState implements LoadState {
+    public static final String FILES_TABLE = TrackedFiles.TABLE;
+
     /** The value that says whether the last load left the table with rows. It ends in a word that is new with each load. */
     private static final String LAST_LOAD = "last load";
 
@@ -51,7 +53,7 @@ public final class TableState implements LoadState {
             List<String> keys,
             List<String> lookupColumns,
             boolean mustExist,
-            @Nullable Tracking tracking) {}
+            LoadedFiles.@Nullable Rules tracking) {}
 
     /**
      * What was found before the load.
@@ -216,7 +218,7 @@ public final class TableState implements LoadState {
 
     private Found inspect(Session session) {
         Tables tables = session.tables();
-        Tracking tracking = load.tracking();
+        LoadedFiles.Rules tracking = load.tracking();
         Optional<StateTable> list = tracking == null ? Optional.empty() : open(session, tables, TrackedFiles.TABLE);
         Optional<StateTable> values = open(session, tables, NamedValues.TABLE);
         boolean hasFiles =

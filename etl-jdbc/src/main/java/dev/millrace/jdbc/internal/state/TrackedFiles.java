@@ -60,7 +60,7 @@ final class TrackedFiles implements LoadedFiles {
     /** Files of this load that must share no key with some loaded ones. */
     private record Rivals(List<String> names, String advice) {}
 
-    private final Tracking tracking;
+    private final Rules rules;
     private final StateReader reader;
     private final NamedValues values;
     private final Map<String, Change> changes = new LinkedHashMap<>();
@@ -73,8 +73,8 @@ final class TrackedFiles implements LoadedFiles {
     /** The entries that were found by their bytes. Another with the bytes of a new file has come since. */
     private final Set<String> seenByContent = new HashSet<>();
 
-    TrackedFiles(Tracking tracking, StateReader reader, NamedValues values) {
-        this.tracking = tracking;
+    TrackedFiles(Rules rules, StateReader reader, NamedValues values) {
+        this.rules = rules;
         this.reader = reader;
         this.values = values;
     }
@@ -94,28 +94,8 @@ final class TrackedFiles implements LoadedFiles {
     }
 
     @Override
-    public String call() {
-        return tracking.call();
-    }
-
-    @Override
-    public String place() {
-        return TABLE;
-    }
-
-    @Override
-    public Changes changes() {
-        return tracking.changes();
-    }
-
-    @Override
-    public Copies copies() {
-        return tracking.copies();
-    }
-
-    @Override
-    public boolean addsColumns() {
-        return tracking.addsColumns();
+    public Rules rules() {
+        return rules;
     }
 
     @Override
@@ -284,7 +264,7 @@ final class TrackedFiles implements LoadedFiles {
             for (Change change : names.stream().map(changes::get).toList()) {
                 if (!Objects.equals(now.get(change.entry().name()), change.sha256Before())) {
                     return Optional.of(change.entry().name());
-                } else if (copies() != Copies.LOAD && change.sha256Before() == null) {
+                } else if (rules.copies() != Copies.LOAD && change.sha256Before() == null) {
                     newBytes.add(change.entry().sha256());
                 }
             }
