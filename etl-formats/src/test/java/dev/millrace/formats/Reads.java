@@ -1,6 +1,8 @@
 package dev.millrace.formats;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.millrace.Column;
 import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
@@ -63,7 +65,9 @@ final class Reads {
         assertThatThrownBy(() -> table(source)).isInstanceOf(EtlException.class).hasMessageContainingAll(words);
     }
 
-static Sink into(List<Record> records) { return schema -> records::add; }
+    static Sink into(List<Record> records) {
+        return schema -> records::add;
+    }
 
     static Path write(Path folder, String name, String text) throws IOException {
         return write(folder, name, text.getBytes(UTF_8));

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.EtlException;
 import dev.millrace.Pipeline;
-import dev.millrace.Record;
 import dev.millrace.RunReport;
 import dev.millrace.Sink;
 import dev.millrace.formats.testing.ChildJvm;

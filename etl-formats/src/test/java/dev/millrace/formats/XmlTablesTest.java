@@ -199,6 +199,8 @@ class XmlTablesTest {
 
         String late = "<row><a:id>1</a:id></row>".repeat(11_000) + "<row><id>2</id><a:id>3</a:id><b:id>4</b:id></row>";
         assertThat(rows(xml(document.formatted(late)))).endsWith("{'id':3,'id_2':2,'b:id':4}");
+        late = "<row><id>1</id></row>".repeat(11_000) + "<row><a:id>2</a:id></row>";
+        assertThat(rows(xml(document.formatted(late)))).endsWith("{'id':null,'a:id':2}");
     }
 
     @Test

@@ -45,12 +45,19 @@ final class XmlNames {
         this.shared = shared;
     }
 
-    String of(String parent, Name name) {
-        if (shared.contains(name.local())) {
+    /** Takes the names that the parent has had so far, as nothing is noted until a name with a namespace comes. */
+    String of(String parent, Name name, @Nullable Map<String, ?> earlier) {
+        if (name.namespace().isEmpty() && firsts.isEmpty()) {
+            return name.local();
+        } else if (shared.contains(name.local())) {
             return name.qualified();
         }
-        String first =
-                firsts.computeIfAbsent(parent, unused -> new HashMap<>()).putIfAbsent(name.local(), name.namespace());
+        boolean isFirst = firsts.isEmpty();
+        Map<String, String> ofParent = firsts.computeIfAbsent(parent, unused -> new HashMap<>());
+        if (isFirst && earlier != null) {
+            earlier.keySet().forEach(local -> ofParent.put(local, ""));
+        }
+        String first = ofParent.putIfAbsent(name.local(), name.namespace());
         if (first == null || first.equals(name.namespace())) {
             return name.local();
         }

@@ -179,7 +179,11 @@ final class XmlRows {
             String value = event.getAttributeValue(index);
             if (isData(event, index)) {
                 if (fieldName == null && (readsRowAttributes || !isRow)) {
-                    parts = put(isRow, parts, names.of(element, XmlNames.Name.ofAttribute(event, index)), value.trim());
+                    parts = put(
+                            isRow,
+                            parts,
+                            names.of(element, XmlNames.Name.ofAttribute(event, index), isRow ? fields : parts),
+                            value.trim());
                 } else if (fieldName != null && holdsFieldValue(name)) {
                     given = value.trim();
                 } else if (fieldName != null && !namesField(name)) {
@@ -198,7 +202,9 @@ final class XmlRows {
         for (XmlCursor.Event next = cursor.next(); next != XmlCursor.Event.END; next = cursor.next()) {
             if (next == XmlCursor.Event.START) {
                 String field = isRow ? fieldName(event) : null;
-                String name = field == null ? names.of(element, XmlNames.Name.ofElement(event, namespace)) : field;
+                String name = field == null
+                        ? names.of(element, XmlNames.Name.ofElement(event, namespace), isRow ? fields : parts)
+                        : field;
                 parts = put(isRow, parts, name, readElement(false, preserved, field));
                 hasChildren = true;
                 continue;
