@@ -7,10 +7,12 @@ declare @result int; exec @result = sp_getapplock @Resource = @P0, @LockMode = '
 select 1 from "dbo"."t" where 1 = 1
 insert into "#stage2" ("id", "name", "notes", "millrace_row") select "id", "name", "notes", "millrace_row" from "#stage1" where not exists (select 1 from "dbo"."t" where "t"."id" = "#stage1"."id" and (cast("t"."name" as varbinary(max)) = cast("#stage1"."name" as varbinary(max)) or cast("t"."name" as varbinary(max)) is null and cast("#stage1"."name" as varbinary(max)) is null) and (cast("t"."notes" as varbinary(max)) + 0x01 = cast("#stage1"."notes" as varbinary(max)) + 0x01 or cast("t"."notes" as varbinary(max)) + 0x01 is null and cast("#stage1"."notes" as varbinary(max)) + 0x01 is null))
 select * into "#stage3" from (select "id", cast(0 as bigint) as "millrace_row" from "dbo"."t" where 1 = 0 union all select "id", cast(0 as bigint) as "millrace_row" from "dbo"."t" where 1 = 0) "shape"
-insert into "#stage3" ("id", "millrace_row") select "id", 0 from "dbo"."t" where 1 = 1 and not exists (select 1 from "#stage1" where "t"."id" = "#stage1"."id")
+insert into "#stage3" ("id", "millrace_row") select "id", 0 from "dbo"."t" where (1 = 1 and not exists (select 1 from "#stage1" where "t"."id" = "#stage1"."id")
+)
 select 1 from "#stage3" where "id" is null
 select top (1) 1 from "dbo"."t" with (tablockx, holdlock)
-delete from "dbo"."t" where exists (select 1 "one" from "#stage3" where "t"."id" = "#stage3"."id")
+delete from "dbo"."t" where (exists (select 1 from "#stage3" where "t"."id" = "#stage3"."id")
+)
 drop table if exists "#stage3"
 update "dbo"."t" set "name" = "#stage2"."name", "notes" = "#stage2"."notes" from "#stage2" where "t"."id" = "#stage2"."id"
 drop table if exists "#stage2"
@@ -25,7 +27,8 @@ declare @result int; exec @result = sp_getapplock @Resource = @P0, @LockMode = '
 select 1 from "dbo"."h" where "h"."valid_to" is null
 insert into "#stage5" ("id", "name", "millrace_row") select "id", "name", "millrace_row" from "#stage4" where not exists (select 1 from "dbo"."h" where "h"."id" = "#stage4"."id" and "h"."valid_to" is null and (cast("h"."name" as varbinary(max)) = cast("#stage4"."name" as varbinary(max)) or cast("h"."name" as varbinary(max)) is null and cast("#stage4"."name" as varbinary(max)) is null))
 select * into "#stage6" from (select "id", cast(0 as bigint) as "millrace_row" from "dbo"."h" where 1 = 0 union all select "id", cast(0 as bigint) as "millrace_row" from "dbo"."h" where 1 = 0) "shape"
-insert into "#stage6" ("id", "millrace_row") select "id", 0 from "dbo"."h" where "h"."valid_to" is null and not exists (select 1 from "#stage4" where "h"."id" = "#stage4"."id")
+insert into "#stage6" ("id", "millrace_row") select "id", 0 from "dbo"."h" where ("h"."valid_to" is null and not exists (select 1 from "#stage4" where "h"."id" = "#stage4"."id")
+)
 select 1 from "#stage6" where "id" is null
 select max(coalesce("valid_to", "valid_from")) from "dbo"."h" where "valid_from" > @P0 or "valid_to" > @P1
 -- N'1970-01-01 00:00:00 +00:00', N'1970-01-01 00:00:00 +00:00'

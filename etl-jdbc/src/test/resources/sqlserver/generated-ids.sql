@@ -1,8 +1,8 @@
 declare @result int; exec @result = sp_getapplock @Resource = @P0, @LockMode = 'Exclusive'; select @result
 -- N'millrace c45d0c97-79fc-36ae-b6b6-5705c2c8f99f'
 select top (1) 1 from "dbo"."parent" with (tablockx, holdlock)
-select count(*) from "dbo"."parent" where exists (select 1 "one" from "dbo"."child" "millrace_child" where "parent"."id" = "millrace_child"."parent_id") and (1 = 1
-)
+select count(*) from "dbo"."parent" where ((1 = 1
+) and exists (select 1 "one" from "dbo"."child" "millrace_child" where "parent"."id" = "millrace_child"."parent_id"))
 delete from "dbo"."parent" where (1 = 1
 )
 select "size", "id" from "dbo"."kinds" where "size" is not null order by "id" offset 0 rows fetch next 4096 rows only

@@ -185,6 +185,7 @@ class PinnedStatementsTest extends OnRecorder {
         server.on(
                 "^select .*millrace_files.*\"name\" in",
                 TdsOutput.row("day.csv", file.toRealPath().toString(), 1, "other", ""));
+        server.on("(?s)^select .*keys of other", TdsOutput.row("keys of other", "0 0"));
         server.table("t", "`code` nvarchar(225) key, `n` bigint key");
         Pipeline.from(Sources.csv(file)).load(db.table("t").upsert("code", "n").onlyNewFiles());
 
@@ -210,7 +211,7 @@ class PinnedStatementsTest extends OnRecorder {
     void keysThatTheCollationConfuses() throws IOException {
         server.table("t", "`code` nvarchar(9) key");
         server.on("^select \"code\", max", TdsOutput.row("a", 1));
-        server.on("join \"#millrace", TdsOutput.row(1, "a ", "a"));
+        server.on(" <> ", TdsOutput.row(1, "a ", "a"));
 
         assertRefused(
                 () -> rows("code", "a", "a ").load(db.table("t").upsert("code")),

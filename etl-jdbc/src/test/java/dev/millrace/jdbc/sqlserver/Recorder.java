@@ -60,7 +60,7 @@ final class Recorder {
                 .map(request -> request.replaceAll(
                                 "N'[-0-9T:.Z ]*', '20[2-9]\\d-\\S+ \\d\\d:\\d\\d:\\d\\d \\+00:00'", "'stamp', 'now'")
                         .replaceAll("N'[^']+/day.csv'", "N'/day.csv'")
-                        .replaceAll("N'(feed|left rows|left no rows) [-0-9a-f]+'", "N'$1 …'"))
+                        .replaceAll("N'(feed|columns|left rows|left no rows) [-0-9a-f]+'", "N'$1 …'"))
                 .toList();
     }
 

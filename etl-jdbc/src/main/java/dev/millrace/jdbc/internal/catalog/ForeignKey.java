@@ -39,10 +39,6 @@ public record ForeignKey(
         return List.copyOf(keys.values());
     }
 
-    public ForeignKey withOptions(String sql) {
-        return new ForeignKey(name, child, childColumns, parent, parentColumns, sql);
-    }
-
     public boolean isSelfReference() {
         return child.equals(parent);
     }

@@ -71,18 +71,14 @@ public final class SchemaChanges {
                 key -> "constraint " + sql.quote(placeholderOf(key)) + " check (1 = 1)";
         String create = sql.createTable(table, Lists.map(foreignKeys, late ? placeholder : sql::foreignKey));
         make(new Made(table.id(), List.of()), "create the table " + table.id().name(), on -> retrying(on, create));
-        if (late) {
-            lateKeys.addAll(foreignKeys);
-        }
     }
 
-    /** Takes up the foreign keys that a table was to get after the commit of a load that was killed. */
-    public void resumeLateKeys(TableInfo table, List<ForeignKey> wanted) {
+    /** Takes up the foreign keys that a table is to get after the commit. An earlier load may have been killed before it added them. */
+    public void addLateKeys(TableInfo table, List<ForeignKey> wanted) {
         if (session.traits().ddl() == Traits.Ddl.COMMITS_AND_LOCKS_PARENTS
                 && !session.isJoined()
                 && !wanted.isEmpty()) {
-            List<String> names =
-                    Lists.map(session.dialect().constraints(session, table).list(true), TableConstraint::name);
+            List<String> names = Lists.map(session.catalog().constraints(table, true), TableConstraint::name);
             lateKeys.addAll(Lists.filter(wanted, key -> names.contains(placeholderOf(key))));
         }
     }

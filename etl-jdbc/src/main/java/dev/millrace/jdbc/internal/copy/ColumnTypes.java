@@ -37,7 +37,7 @@ record ColumnTypes(Traits source, Session target) {
     }
 
     private boolean isKept(TableColumn column) {
-        return keepsTypes() && target.copySupport().hasType(column.type());
+        return keepsTypes() && target.catalog().hasType(column.type());
     }
 
     /** The values of SQLite need not be of their declared types, so there even another SQLite gets those that they have. */

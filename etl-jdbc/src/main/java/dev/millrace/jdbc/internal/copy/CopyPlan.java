@@ -235,8 +235,7 @@ final class CopyPlan {
                 && source.column(source.primaryKey().get(0)).isIdentity()) {
             TableInfo target = definition(id);
             TableColumn column = target.column(target.primaryKey().get(0));
-            definitions.put(
-                    id, target.with(column.withType(session.copySupport().identity(column.type()))));
+            definitions.put(id, target.with(column.withType(session.catalog().identity(column.type()))));
         }
     }
 

@@ -75,7 +75,7 @@ public final class DatabaseCopy {
         Session session = snapshot.session();
         snapshot.begin(false);
         if (snapshot.isOwner() && !session.isJoined()) {
-            session.copySupport().holdSnapshot(tables);
+            session.dialect().holdSnapshot(session, tables);
         }
     }
 

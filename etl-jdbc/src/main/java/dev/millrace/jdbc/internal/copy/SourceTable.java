@@ -35,7 +35,7 @@ record SourceTable(
 
     /** Lists the tables of the current schema by name, without those in which loads keep their state. */
     static List<TableId> all(Session session) {
-        return session.copySupport().baseTables().stream()
+        return session.catalog().baseTables().stream()
                 .filter(table -> !table.name().matches("(?is)millrace_.*"))
                 .sorted(Comparator.comparing(TableId::name))
                 .toList();
@@ -50,7 +50,7 @@ record SourceTable(
         Schema values =
                 Pipeline.from(new TableSource(snapshot, table.name(), query)).schema();
         Map<String, List<String>> indexes =
-                new LinkedHashMap<>(session.copySupport().indexes(table));
+                new LinkedHashMap<>(session.catalog().indexes(table));
         session.catalog().partialIndexes(table).forEach(name -> indexes.put(name, List.of()));
         boolean inCapitals =
                 session.withConnection(connection -> connection.getMetaData().storesUpperCaseIdentifiers());

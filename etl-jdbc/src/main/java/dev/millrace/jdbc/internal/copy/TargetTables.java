@@ -9,8 +9,7 @@ import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.connect.SchemaChanges;
 import dev.millrace.jdbc.internal.connect.Transaction;
 import dev.millrace.jdbc.internal.connect.TransactionManager;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
-import dev.millrace.jdbc.internal.dialect.CopySupport.Cycles;
+import dev.millrace.jdbc.internal.dialect.Dialect.Cycles;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
 import dev.millrace.jdbc.internal.dialect.TableStatements;
@@ -36,7 +35,7 @@ final class TargetTables {
 
     private final Transaction transaction;
     private final Session session;
-    private final CopySupport support;
+    private final Cycles cycles;
     private final CopyPlan plan;
     private final References references;
     private final List<ForeignKey> cyclic;
@@ -53,7 +52,7 @@ final class TargetTables {
     TargetTables(Transaction transaction, CopyPlan plan) {
         this.transaction = transaction;
         this.session = transaction.session();
-        this.support = session.copySupport();
+        this.cycles = session.dialect().cycles(session);
         this.plan = plan;
         this.references = plan.references();
         this.cyclic = references.cyclic();
@@ -61,7 +60,7 @@ final class TargetTables {
         references.keys().stream()
                 .filter(key -> !references.tables().contains(key.child()))
                 .forEach(key -> referenced.add(key.parent()));
-        if (support.cycles() == Cycles.UNCHECKED) {
+        if (cycles == Cycles.UNCHECKED) {
             cyclic.forEach(key -> plan.definition(key.child())
                     .firstNullable(key.childColumns())
                     .ifPresent(column -> cleared.put(key, column)));
@@ -81,7 +80,7 @@ final class TargetTables {
 
     /** Tells whether a table is loaded with its foreign keys off. A load itself sees to a nullable reference to its own table. */
     boolean isUnchecked(TableId table) {
-        return support.cycles() == Cycles.UNCHECKED
+        return cycles == Cycles.UNCHECKED
                 && cyclic.stream()
                         .anyMatch(key ->
                                 key.child().equals(table) && !(key.isSelfReference() && cleared.containsKey(key)));
@@ -94,7 +93,7 @@ final class TargetTables {
                 .map(key -> key.child().name())
                 .distinct()
                 .toList();
-        if (support.cycles() == Cycles.REFUSED && !mutual.isEmpty()) {
+        if (cycles == Cycles.REFUSED && !mutual.isEmpty()) {
             throw Errors.mistake(
                     "The tables " + Messages.quoteAll(mutual) + " reference each other, and on "
                             + session.traits().name()
@@ -103,7 +102,8 @@ final class TargetTables {
         references.tables().stream().sorted().forEach(session::lock);
         for (TableId table : plan.created) {
             List<ForeignKey> inline = new ArrayList<>(plan.foreignKeys);
-            inline.removeIf(key -> support.addsForeignKeys() || !key.child().equals(table));
+            inline.removeIf(key ->
+                    session.statements().addsForeignKeys() || !key.child().equals(table));
             transaction.schemaChanges().define(Definition.create(plan.definition(table), inline));
         }
         if (session.traits().ddlCommits()) {
@@ -116,7 +116,7 @@ final class TargetTables {
     }
 
     void suspend(List<TableId> tables) {
-        resume = support.suspendForeignKeys(tables);
+        resume = session.dialect().suspendForeignKeys(session, tables);
     }
 
     void resume() {
@@ -152,7 +152,7 @@ final class TargetTables {
     }
 
     private boolean isDeferred() {
-        return support.cycles() == Cycles.DEFERRED && !cyclic.isEmpty();
+        return cycles == Cycles.DEFERRED && !cyclic.isEmpty();
     }
 
     private boolean isOutside(TableId table) {
@@ -165,12 +165,12 @@ final class TargetTables {
         plan.indexes.forEach((table, indexes) -> indexes.forEach((columns, name) ->
                 changes.constrain(table, session.statements(table).createIndex(name, columns), List.of())));
         Set<String> taken = new HashSet<>();
-        for (ForeignKey key : support.addsForeignKeys() ? plan.foreignKeys : List.<ForeignKey>of()) {
+        for (ForeignKey key : session.statements().addsForeignKeys() ? plan.foreignKeys : List.<ForeignKey>of()) {
             String words = String.join("_", key.childColumns()) + "_fkey";
             String name = plan.nameIn(
                     key.child(), taken.add(key.child() + words) ? words : words + plan.foreignKeys.indexOf(key));
             String definition =
-                    session.statements().foreignKey(key) + (cyclic.contains(key) ? support.suspendable() : "");
+                    session.statements().foreignKey(key) + (isDeferred() && cyclic.contains(key) ? " deferrable" : "");
             TableStatements sql = session.statements(key.child());
             changes.constrain(key.child(), sql.addConstraint(name, definition), List.of(sql.dropConstraint(name)));
         }

@@ -24,10 +24,16 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Dialect {
 
-    /** A query that is ready to run, with its arguments bound, and how to read the columns of its result. */
-    record OpenQuery(Statement statement, ColumnReader.Factory readers) {}
-
     record Parts(Catalog catalog, Statements statements, Values values) {}
+
+    /** How tables that reference each other can be filled. */
+    enum Cycles {
+        REFUSED,
+        /** Their foreign keys can be checked later. */
+        DEFERRED,
+        /** Their foreign keys can only be switched off, and then no row may be deleted. */
+        UNCHECKED
+    }
 
     Traits traits();
 
@@ -95,14 +101,12 @@ public interface Dialect {
         return session.update(sql, arguments);
     }
 
-    /** Opens a query whose result will stream. */
-    default OpenQuery openQuery(Session session, String sql, @Nullable Object[] arguments) throws SQLException {
-        return new OpenQuery(session.open(sql, arguments), ColumnReader.Factory.of(session.values()));
-    }
-
-    /** Opens a query with no arguments by a way that is faster than JDBC's, if there is one for it. The rows are the same. */
-    default Optional<RowReader> bulkReader(Session session, String sql, RowReader.Describer describer) {
-        return Optional.empty();
+    /** Starts a query whose result will stream. */
+    default RowReader openQuery(
+            Session session, String sql, @Nullable Object[] arguments, RowReader.Describer describer)
+            throws SQLException {
+        return new ResultSetReader(
+                session, session.open(sql, arguments), sql, ColumnReader.Factory.of(session.values()), describer);
     }
 
     /** Returns a writer into some columns of a table or a stage. It keeps the values given for identity columns. */
@@ -175,12 +179,30 @@ public interface Dialect {
         return "";
     }
 
-    default CopySupport copySupport(Session session) {
-        return new CopySupport(session);
+    /** Makes a transaction that has just begun see some tables as they are at one moment. */
+    default void holdSnapshot(Session session, List<TableId> tables) {
+        int before = session.withConnection(Connection::getTransactionIsolation);
+        int wanted = Connection.TRANSACTION_SERIALIZABLE;
+        if (session.withConnection(connection -> connection.getMetaData().supportsTransactionIsolationLevel(wanted))) {
+            session.useConnection(connection -> connection.setTransactionIsolation(wanted));
+            session.onClose(() -> session.useConnection(connection -> connection.setTransactionIsolation(before)));
+        }
     }
 
-    /** Returns what reads the constraints of a table that exists. */
-    default ConstraintCatalog constraints(Session session, TableInfo table) {
-        return new ConstraintCatalog(session, table);
+    default Cycles cycles(Session session) {
+        return Cycles.REFUSED;
+    }
+
+    /**
+     * Stops checking the foreign keys of some tables, unless cycles are refused, and returns what starts it again. Unless they are
+     * only deferred, that must run before the transaction ends.
+     */
+    default Runnable suspendForeignKeys(Session session, List<TableId> tables) {
+        return () -> {};
+    }
+
+    /** Returns what makes the constraints that wait for the commit fail now, for the rows that are written after this call. */
+    default Runnable deferredCheck(Session session, TableId table) {
+        return () -> {};
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.dialect;
 
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.Validity;
@@ -55,7 +56,7 @@ public record KeyedStatements(
     public String repeatedKeys(Stage stage, Stage changes) {
         return "select " + sql.quoteAll(keys) + ", max(" + sql.quote(stage.position()) + ") from "
                 + sql.quote(stage.id())
-                + (changes.equals(stage) ? "" : " where " + isIn(changes, stage.id()))
+                + " where " + (changes.equals(stage) ? "not (" + hasNull() + ")" : isIn(changes, stage.id()))
                 + " group by " + sql.quoteAll(keys) + " having count(*) > 1";
     }
 
@@ -87,11 +88,28 @@ public record KeyedStatements(
                 + " > " + sql.quote(stage.id(), stage.position()) + ")";
     }
 
-    /** Copies the keys of the current rows that none of some stages has. */
-    public String copyMissingKeys(List<Stage> stages, Stage into) {
-        return insertInto(into) + " select " + sql.quoteAll(keys) + ", " + sql.render(sql.anyPosition()) + " from "
-                + sql.quote(table) + " where " + isCurrent()
-                + stages.stream().map(stage -> " and not " + isIn(stage, table)).collect(Collectors.joining());
+    /** Returns the rows whose keys are staged. */
+    public Slice staged(Stage stage) {
+        return new Slice(isIn(stage, table), List.of());
+    }
+
+    /** Returns the current rows whose keys none of some stages has. */
+    public Slice missingFrom(List<Stage> stages) {
+        return new Slice(
+                isCurrent() + String.join("", Lists.map(stages, stage -> " and not " + isIn(stage, table))), List.of());
+    }
+
+    public String copyKeys(Slice rows, Stage into) {
+        return insertInto(into) + " select " + sql.quoteAll(keys) + ", " + sql.anyPosition() + " from "
+                + sql.quote(table) + " where " + rows.inside();
+    }
+
+    /** Selects the position, the staged value and the stored value where rows with the same keys differ in a column. */
+    public String differences(Stage stage, TableColumn column) {
+        String staged = sql.quote(stage.id(), column.name());
+        String stored = sql.quote(table, column.name());
+        return "select " + sql.quote(stage.id(), stage.position()) + ", " + staged + ", " + stored + stagedRows(stage)
+                + " and " + sql.comparable(column, stored) + " <> " + sql.comparable(column, staged) + " order by 1";
     }
 
     /** Returns the FROM and WHERE clauses of a query for the rows whose keys are staged. */
@@ -112,13 +130,7 @@ public record KeyedStatements(
     }
 
     public String keysWithNull(Stage stage) {
-        return "select 1 from " + sql.quote(stage.id()) + " where "
-                + keys.stream().map(key -> sql.quote(key) + " is null").collect(Collectors.joining(" or "));
-    }
-
-    /** Locks the rows whose keys are staged. */
-    public String lock(Stage stage) {
-        return sql.lockRows(table, isIn(stage, table));
+        return "select 1 from " + sql.quote(stage.id()) + " where " + hasNull();
     }
 
     /** Ends the current versions of the staged keys at the time that is the argument. */
@@ -169,13 +181,16 @@ public record KeyedStatements(
                 + position;
     }
 
+    private String hasNull() {
+        return String.join(" or ", Lists.map(keys, key -> sql.quote(key) + " is null"));
+    }
+
     private String ofTable(List<String> columns) {
         return columns.stream().map(column -> sql.quote(table, column)).collect(Collectors.joining(", "));
     }
 
     private String insertInto(Stage stage) {
-        return "insert into " + sql.quote(stage.id()) + " (" + sql.quoteAll(TableColumn.names(stage.allColumns()))
-                + ")";
+        return "insert into " + sql.quote(stage.id(), stage.allColumns());
     }
 
     private String currentRowOf(Stage stage) {

@@ -109,8 +109,8 @@ public final class Session implements AutoCloseable {
         return new TableStatements(statements(), table);
     }
 
-    public CopySupport copySupport() {
-        return dialect.copySupport(this);
+    public KeyedStatements statements(TableId table, List<String> keys) {
+        return new KeyedStatements(statements(), table, keys, null);
     }
 
     /** Returns a finder of tables that has yet to remember any. */

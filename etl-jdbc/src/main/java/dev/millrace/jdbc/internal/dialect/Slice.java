@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.dialect;
 
+import dev.millrace.jdbc.internal.catalog.Lists;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +14,11 @@ public record Slice(String condition, List<@Nullable Object> arguments) implemen
     /** Returns the rows in which a column, whose name is in quotes, has one of some values. */
     public static Slice among(String column, Collection<String> values) {
         return new Slice(column + " in (" + SqlText.repeat("?", values.size()) + ")", new ArrayList<>(values));
+    }
+
+    /** Returns the rows that are in both slices. */
+    public Slice and(Slice other) {
+        return new Slice(inside() + " and " + other.inside(), Lists.concat(arguments, other.arguments));
     }
 
     public boolean isWhole() {

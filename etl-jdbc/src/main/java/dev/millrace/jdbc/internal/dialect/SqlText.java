@@ -1,14 +1,21 @@
 package dev.millrace.jdbc.internal.dialect;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** As much of the user's SQL as can be told without a parser. */
 public final class SqlText {
     private static final Pattern QUOTED_OR_COMMENT =
             Pattern.compile("(?s)('[^']*+'|\"[^\"]*+\"|`[^`]*+`|(\\$\\w*+\\$).*?\\2)|--[^\\n]*+|/\\*.*?\\*/");
+
+    /** A text in quotes, or a name that is no function's and no type's. */
+    private static final Pattern NAME = Pattern.compile(
+            "'[^']*+'|::\\w++|(?:\"((?:[^\"]|\"\")*+)\"|`((?:[^`]|``)*+)`|([\\p{L}_][\\p{L}\\p{N}_$]*+))(?!\\()|\\w++");
 
     private static final String BEFORE_QUERY = "select * from (";
     private static final String AFTER_QUERY = "\n) millrace_query";
@@ -39,6 +46,17 @@ public final class SqlText {
     public static String inner(String query) {
         int end = query.lastIndexOf(AFTER_QUERY);
         return query.startsWith(BEFORE_QUERY) && end > 0 ? query.substring(BEFORE_QUERY.length(), end) : query;
+    }
+
+    /** Returns the names in an expression, without their quotes. */
+    static List<String> names(String expression) {
+        List<String> names = new ArrayList<>();
+        for (Matcher name = NAME.matcher(expression); name.find(); ) {
+            Stream.ofNullable(name.group(1)).forEach(quoted -> names.add(quoted.replace("\"\"", "\"")));
+            Stream.ofNullable(name.group(2)).forEach(quoted -> names.add(quoted.replace("``", "`")));
+            Stream.ofNullable(name.group(3)).forEach(names::add);
+        }
+        return names;
     }
 
     public static String literal(String text) {

@@ -1,17 +1,16 @@
 package dev.millrace.jdbc.internal.dialect;
 
 import dev.millrace.Type;
+import dev.millrace.internal.table.Batches;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
-import dev.millrace.spi.Vector;
 import java.io.Serializable;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import java.util.stream.LongStream;
 
 /**
  * A table of rows on their way into a target: some of the target's columns, and each row's position in the input. The
@@ -63,9 +62,7 @@ public record Stage(TableId id, List<TableColumn> columns, String position) impl
         RowWriter rows = session.dialect().writer(session, id, allColumns());
         AtomicLong next = new AtomicLong(firstPosition);
         return rows.writingBy(batch -> {
-            long[] positions =
-                    LongStream.range(next.get(), next.addAndGet(batch.size())).toArray();
-            rows.write(batch.withColumn(batch.width(), Vector.ofLongs(Type.INTEGER, batch.size(), positions, null)));
+            rows.write(batch.withColumn(batch.width(), Batches.sequence(next.getAndAdd(batch.size()), batch.size())));
         });
     }
 }

@@ -111,6 +111,11 @@ public class Statements {
         return quote(table.name()) + "." + quote(column);
     }
 
+    /** Returns a table and, in parentheses, some of its columns. */
+    public final String quote(TableId table, List<TableColumn> columns) {
+        return quote(table) + " (" + quoteAll(TableColumn.names(columns)) + ")";
+    }
+
     public final String quoteAll(List<String> names) {
         return names.stream().map(this::quote).collect(Collectors.joining(", "));
     }
@@ -160,19 +165,13 @@ public class Statements {
     /** Returns an insert of some rows of parameters. */
     public String insert(TableId table, List<TableColumn> columns, int rows) {
         String row = "(" + SqlText.repeat("?", columns.size()) + ")";
-        return keepingIdentities(
-                "insert into " + quote(table) + " (" + quoteAll(TableColumn.names(columns)) + ") values "
-                        + SqlText.repeat(row, rows),
-                columns);
+        return insertInto(table, columns) + " values " + SqlText.repeat(row, rows);
     }
 
     /** Returns an insert of no rows, which fails for a user or a server that may not write. */
     public final String insertNothing(TableId table, List<TableColumn> columns) {
         String list = quoteAll(TableColumn.names(columns));
-        return keepingIdentities(
-                "insert into " + quote(table) + " (" + list + ") select " + list + " from " + quote(table)
-                        + " where 1 = 0",
-                columns);
+        return insertInto(table, columns) + " select " + list + " from " + quote(table) + " where 1 = 0";
     }
 
     /** Returns an insert of the staged rows, in their order. With keys, it leaves out the rows whose keys the table has. */
@@ -182,10 +181,8 @@ public class Statements {
                 ? ""
                 : " where not exists (select 1 from " + quote(table) + " where " + equalIn(keys, table, stage.id())
                         + ")";
-        return keepingIdentities(
-                "insert into " + quote(table) + " (" + list + ") select " + list + " from " + quote(stage.id()) + isNew
-                        + " order by " + quote(stage.position()),
-                stage.columns());
+        return insertInto(table, stage.columns()) + " select " + list + " from " + quote(stage.id()) + isNew
+                + " order by " + quote(stage.position());
     }
 
     /** Returns the condition that two tables agree in some columns, by the left one's collation. */
@@ -193,10 +190,6 @@ public class Statements {
         return columns.stream()
                 .map(column -> quote(left, column) + " = " + quote(right, column))
                 .collect(Collectors.joining(" and "));
-    }
-
-    protected static Condition sameKeys(TableId table, Stage stage, List<String> keys) {
-        return match(table.name(), keys, stage.id().name(), keys);
     }
 
     /** Returns an update of the rows whose keys are staged. A column gets the stage's value or, if it has none, its default. */
@@ -244,11 +237,6 @@ public class Statements {
         return type == Type.TEXT || type == Type.JSON ? syntax.exactText().replace("{0}", value) : value;
     }
 
-    /** See {@link Syntax#exactText}. */
-    final Field<Object> exact(Field<Object> text) {
-        return DSL.field(syntax.exactText(), text);
-    }
-
     /** Takes the definitions of its further constraints, such as {@linkplain #foreignKey foreign keys}. */
     public String createTable(TableInfo table, List<String> constraints) {
         List<String> parts = new ArrayList<>();
@@ -284,6 +272,10 @@ public class Statements {
                 + change.type().sql();
     }
 
+    /** Tells whether a foreign key can be added to a table. If not, it may be created with the table, before its parent. */
+    public boolean addsForeignKeys() {
+        return true;
+    }
     /** Puts a foreign key in the place of another constraint, in one step. */
     public String addForeignKey(ForeignKey key, String replaced) {
         return "alter table " + quote(key.child()) + " add " + foreignKey(key) + ", drop constraint " + quote(replaced);
@@ -323,8 +315,8 @@ public class Statements {
     }
 
     /** Returns the position to stage for a row whose place does not matter. */
-    protected Field<?> anyPosition() {
-        return DSL.inline(0);
+    protected String anyPosition() {
+        return "0";
     }
 
     protected final String assignments(Stage stage, List<TableColumn> columns, UnaryOperator<String> target) {
@@ -348,14 +340,10 @@ public class Statements {
         return quote(key.parent());
     }
 
-    private String keepingIdentities(String insert, List<TableColumn> columns) {
-        if (!syntax.overridesSystemValues() || columns.stream().noneMatch(TableColumn::isIdentity)) {
-            return insert;
-        }
-        // jOOQ 3.19 has no such clause. It follows the list of columns.
-        String list = "(" + quoteAll(TableColumn.names(columns)) + ")";
-        int end = insert.indexOf(list) + list.length();
-        return insert.substring(0, end) + " overriding system value" + insert.substring(end);
+    /** Returns the start of an insert that keeps the values given for identity columns. jOOQ 3.19 has no clause for that. */
+    private String insertInto(TableId table, List<TableColumn> columns) {
+        boolean overrides = syntax.overridesSystemValues() && columns.stream().anyMatch(TableColumn::isIdentity);
+        return "insert into " + quote(table, columns) + (overrides ? " overriding system value" : "");
     }
 
     public final String foreignKey(ForeignKey key) {

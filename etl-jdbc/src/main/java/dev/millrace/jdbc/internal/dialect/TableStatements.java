@@ -4,19 +4,19 @@ import static dev.millrace.jdbc.internal.dialect.Statements.field;
 import static dev.millrace.jdbc.internal.dialect.Statements.fields;
 import static dev.millrace.jdbc.internal.dialect.Statements.match;
 import static dev.millrace.jdbc.internal.dialect.Statements.named;
-import static dev.millrace.jdbc.internal.dialect.Statements.sameKeys;
 
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.QueryPart;
-import org.jooq.Select;
 import org.jooq.impl.DSL;
 
 /**
@@ -25,6 +25,7 @@ import org.jooq.impl.DSL;
  */
 public record TableStatements(Statements sql, TableId table) {
     private static final String CHILD = "millrace_child";
+    private static final String IN_NO_NAME = "\0";
 
     /** Selects some columns of all rows. Money would come as text in the server's locale. */
     public String selectAll(List<TableColumn> columns) {
@@ -98,30 +99,6 @@ public record TableStatements(Statements sql, TableId table) {
         return sql.render(DSL.update(named(table)).set(values).where(areArguments(keys)));
     }
 
-    /** Selects each key that is staged more than once, with its last position. */
-    public String repeatedKeys(Stage stage, List<String> keys) {
-        Condition whole = DSL.and(fields(keys).stream().map(Field::isNotNull).toList());
-        Field<?> last = DSL.max(field(stage.position()));
-        return sql.render(DSL.select(fields(keys))
-                .select(last)
-                .from(named(stage.id()))
-                .where(whole)
-                .groupBy(fields(keys))
-                .having(DSL.count().gt(DSL.inline(1)))
-                .orderBy(last));
-    }
-
-    /** Selects the position, the staged value and the stored value where rows with the same keys differ in a column. */
-    public String differences(Stage stage, List<String> keys, TableColumn column) {
-        Field<Object> position = field(stage.id().name(), stage.position());
-        Field<Object> staged = field(stage.id().name(), column.name());
-        Field<Object> stored = field(table.name(), column.name());
-        return sql.render(DSL.select(position, staged, stored)
-                .from(named(stage.id()).join(named(table)).on(sameKeys(table, stage, keys)))
-                .where(column.type().loose() ? sql.exact(stored).ne(sql.exact(staged)) : stored.ne(staged))
-                .orderBy(position));
-    }
-
     /** Selects the positions of the staged rows that lie outside a slice, whose condition may name the table. */
     public String stagedOutside(Stage stage, Slice slice) {
         String position = sql.quote(stage.position());
@@ -129,68 +106,30 @@ public record TableStatements(Statements sql, TableId table) {
                 + slice.outside() + " order by " + position;
     }
 
-    /** Counts the rows outside a slice whose keys are staged. */
-    public String countStagedOutside(Stage stage, List<String> keys, Slice slice) {
-        return sql.render(DSL.selectCount().from(named(table)).where(isStaged(stage, keys))) + " and "
-                + slice.outside();
+    /** Deletes the rows of a slice that none of some foreign keys, of which there is at least one, references. */
+    public String deleteUnreferenced(Slice slice, List<ForeignKey> references) {
+        List<Condition> free = Lists.map(references, key -> isReferenced(key).not());
+        return within(slice, DSL.deleteFrom(named(table))::where, DSL.and(free));
+    }
+
+    /** Selects, in order, some columns of the rows of a slice that a foreign key references. */
+    public String referenced(Slice slice, ForeignKey reference, List<String> columns) {
+        return within(slice, DSL.select(fields(columns)).from(named(table))::where, isReferenced(reference))
+                + " order by " + sql.quoteAll(columns);
     }
 
     /** Counts the rows of a slice that a foreign key references. */
     public String countReferenced(ForeignKey reference, Slice slice) {
-        return within(slice, DSL.selectCount().from(named(table)).where(isReferenced(reference)));
+        return within(slice, DSL.selectCount().from(named(table))::where, isReferenced(reference));
     }
 
-    /** Locks the rows of a slice whose keys are not staged. */
-    public String lockUnstaged(Stage stage, List<String> keys, Slice slice) {
-        return sql.lockRows(table, within(slice, isStaged(stage, keys).not()));
-    }
-
-    /** Deletes the rows of a slice whose keys are not staged, unless they are referenced. */
-    public String deleteUnstaged(Stage stage, List<String> keys, List<ForeignKey> references, Slice slice) {
-        return within(
-                slice,
-                DSL.deleteFrom(named(table)).where(isStaged(stage, keys).not().and(isFree(references))));
-    }
-
-    /** Copies the keys of the rows of a slice that are not staged into a stage of those keys. */
-    public String copyUnstagedKeys(Stage stage, List<String> keys, Slice slice, Stage into) {
-        Select<?> unstaged = DSL.select(fields(keys))
-                .select(sql.anyPosition())
-                .from(named(table))
-                .where(isStaged(stage, keys).not());
-        List<Field<Object>> columns = fields(TableColumn.names(into.allColumns()));
-        return within(slice, DSL.insertInto(named(into.id()), columns).select(unstaged));
-    }
-
-    /** Deletes the rows whose keys are staged, unless they are referenced. */
-    public String deleteStaged(Stage stage, List<String> keys, List<ForeignKey> references) {
-        return sql.render(
-                DSL.deleteFrom(named(table)).where(isStaged(stage, keys).and(isFree(references))));
-    }
-
-    /** Selects the staged keys whose rows a foreign key references. */
-    public String referencedKeys(Stage stage, List<String> keys, ForeignKey reference) {
-        return sql.render(DSL.select(fields(keys))
-                .from(named(table))
-                .where(isStaged(stage, keys).and(isReferenced(reference)))
-                .orderBy(fields(keys)));
-    }
-
-    /** The user's condition is appended as text, since jOOQ would read its braces and question marks as a template. */
-    private String within(Slice slice, QueryPart endingInACondition) {
-        return sql.render(endingInACondition) + " and " + slice.inside();
-    }
-
-    private Condition isStaged(Stage stage, List<String> keys) {
-        return DSL.exists(DSL.selectOne().from(named(stage.id())).where(sameKeys(table, stage, keys)));
-    }
-
-    /** For no references jOOQ would write TRUE, which SQL Server lacks. */
-    private Condition isFree(List<ForeignKey> references) {
-        return references.isEmpty()
-                ? DSL.noCondition()
-                : DSL.and(
-                        references.stream().map(key -> isReferenced(key).not()).toList());
+    /**
+     * Renders a statement whose rows must be in a slice and meet a condition, which is slower to test and so comes second. The slice
+     * goes in as text afterwards, since jOOQ would read its braces and question marks as a template.
+     */
+    private String within(Slice slice, Function<Condition, QueryPart> where, Condition more) {
+        return sql.render(where.apply(DSL.condition(IN_NO_NAME).and(more)))
+                .replace("(" + IN_NO_NAME + ")", slice.inside());
     }
 
     /** A row's reference to itself does not count. */

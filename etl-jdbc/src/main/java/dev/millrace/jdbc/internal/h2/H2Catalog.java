@@ -5,8 +5,11 @@ import dev.millrace.jdbc.internal.catalog.ColumnConstraint;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.Constraints;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Session;
@@ -21,6 +24,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** H2's information schema, names and types. Under DATABASE_TO_UPPER=FALSE its own names must be in capitals. */
 final class H2Catalog extends Catalog {
@@ -32,6 +36,13 @@ final class H2Catalog extends Catalog {
                 IS_GENERATED, IS_IDENTITY, COLUMN_DEFAULT, COLLATION_NAME, DATA_TYPE, IDENTITY_GENERATION
             from INFORMATION_SCHEMA.COLUMNS where TABLE_SCHEMA = ? and TABLE_NAME = ? order by ORDINAL_POSITION""";
 
+    private static final String CONSTRAINTS =
+            "select CONSTRAINT_NAME from INFORMATION_SCHEMA.TABLE_CONSTRAINTS where TABLE_SCHEMA = ? and TABLE_NAME = ? and ENFORCED = 'YES' and CONSTRAINT_TYPE = ?";
+    private static final String CHECK =
+            "select CHECK_CLAUSE from INFORMATION_SCHEMA.CHECK_CONSTRAINTS where CONSTRAINT_SCHEMA = ? and CONSTRAINT_NAME = ?";
+    /** A trigger is a Java class. */
+    private static final String TRIGGERS =
+            "select '' from INFORMATION_SCHEMA.TRIGGERS where EVENT_OBJECT_SCHEMA = ? and EVENT_OBJECT_TABLE = ? and ACTION_TIMING = 'BEFORE'";
     /** These settings hold for each text column that is created. */
     private static final String LOOSE_SETTINGS = """
             select count(*) from INFORMATION_SCHEMA.SETTINGS
@@ -50,7 +61,7 @@ final class H2Catalog extends Catalog {
     }
 
     /** H2 fills its information schema without a lock, so a query of it fails if another session runs DDL just then. */
-    static <T> T retrying(Supplier<T> query) {
+    private static <T> T retrying(Supplier<T> query) {
         for (int tries = 1; ; tries++) {
             try {
                 return query.get();
@@ -65,6 +76,28 @@ final class H2Catalog extends Catalog {
     @Override
     protected List<TableColumn> columns(TableId table) {
         return retrying(() -> session.list(COLUMNS, H2Catalog::column, table.schema(), table.name()));
+    }
+
+    @Override
+    public List<TableConstraint> constraints(TableInfo table, boolean deferrable) {
+        List<TableConstraint> all = keys(table);
+        TableId id = table.id();
+        for (String name : texts(CONSTRAINTS, id.schema(), id.name(), "CHECK")) {
+            texts(CHECK, id.schema(), name).forEach(condition -> all.add(check(table, name, condition)));
+        }
+        List<String> enforced = texts(CONSTRAINTS, id.schema(), id.name(), "FOREIGN KEY");
+        Lists.filter(foreignKeys(id), key -> enforced.contains(key.name()))
+                .forEach(key -> all.add(new TableConstraint.Reference(key)));
+        return all;
+    }
+
+    @Override
+    public List<String> triggers(TableId table) {
+        return texts(TRIGGERS, table.schema(), table.name());
+    }
+
+    private List<String> texts(String query, @Nullable Object... arguments) {
+        return retrying(() -> session.texts(query, arguments));
     }
 
     @Override

@@ -7,10 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.EtlException;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
-import dev.millrace.jdbc.internal.catalog.TableInfo;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Dialect;
+import dev.millrace.jdbc.internal.dialect.RowReader;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
 import dev.millrace.jdbc.internal.dialect.Stage;
@@ -35,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class H2Dialect implements Dialect {
 
     private static final Set<String> DENIED = Set.of("90040", "90096");
+    private static final String IS_REMOTE =
+            "select 1 from INFORMATION_SCHEMA.SESSIONS where SESSION_ID = session_id() and SERVER is not null";
     private static final String UNSAFE_VERSION = "2\\.5\\.25[02]\\b.*";
 
     @Override
@@ -55,18 +55,8 @@ public final class H2Dialect implements Dialect {
     }
 
     @Override
-    public CopySupport copySupport(Session session) {
-        return new H2CopySupport(session);
-    }
-
-    @Override
     public String databaseId(Session session) {
         return session.text("select database()");
-    }
-
-    @Override
-    public ConstraintCatalog constraints(Session session, TableInfo table) {
-        return new H2Constraints(session, table);
     }
 
     @Override
@@ -174,7 +164,7 @@ public final class H2Dialect implements Dialect {
     }
 
     private static long countLocked(Session session, TableId table, Slice slice) {
-        Optional<SqlFailure> failure = session.attempt(() -> H2CopySupport.lockExclusively(session, table));
+        Optional<SqlFailure> failure = session.attempt(() -> lockExclusively(session, table));
         if (failure.isPresent() && session.reasonOf(failure.get()) == SqlFailure.Reason.DENIED) {
             throw mistake(table.name()
                     + " has no rows to replace, and only the owner of its schema can then keep a second replace out."
@@ -183,6 +173,30 @@ public final class H2Dialect implements Dialect {
             throw failure.get();
         }
         return session.count(table, slice);
+    }
+
+    /** A server would outlive a killed copy, with the keys still off. */
+    @Override
+    public Cycles cycles(Session session) {
+        return session.exists(IS_REMOTE) ? Cycles.REFUSED : Cycles.UNCHECKED;
+    }
+    /** The tables at the other ends of the keys are locked too, so that no other session's write goes unchecked. */
+
+    @Override
+    public Runnable suspendForeignKeys(Session session, List<TableId> tables) {
+        for (TableId table : tables) {
+            session.catalog().foreignKeys(table).forEach(key -> lockExclusively(session, key.parent()));
+            session.catalog().references(table).forEach(key -> lockExclusively(session, key.child()));
+            session.update("alter table " + session.quote(table) + " set referential_integrity false");
+        }
+        return () -> tables.forEach(table -> lockExclusively(session, table));
+    }
+    /** Keeps other sessions from a table until the commit. H2 has no LOCK TABLE, and all other DDL that locks one commits. */
+
+    private static void lockExclusively(Session session, TableId table) {
+        session.update("alter table " + session.quote(table) + " set referential_integrity true nocheck");
+        // Creating a stage on this connection would commit, and so give up the lock.
+        session.markWritten();
     }
 
     @Override
@@ -230,9 +244,10 @@ public final class H2Dialect implements Dialect {
 
     /** Otherwise H2 holds thousands of rows in the heap, however wide. It does not tell what the setting was. */
     @Override
-    public OpenQuery openQuery(Session session, String sql, @Nullable Object[] arguments) throws SQLException {
+    public RowReader openQuery(Session session, String sql, @Nullable Object[] arguments, RowReader.Describer describer)
+            throws SQLException {
         session.change("set lazy_query_execution true", "set lazy_query_execution false");
-        return Dialect.super.openQuery(session, sql, arguments);
+        return Dialect.super.openQuery(session, sql, arguments, describer);
     }
 
     @Override

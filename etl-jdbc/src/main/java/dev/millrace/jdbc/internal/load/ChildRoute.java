@@ -154,7 +154,7 @@ final class ChildRoute {
     private ParentSource matched(StagingTable staging, List<String> key) {
         Stage stage = staging.stage();
         staging.fill(writer -> log.forEach((batch, first) -> writer.write(keyOf(batch))));
-        KeyedStatements sql = new KeyedStatements(session.statements(), plan.id(), key, null);
+        KeyedStatements sql = session.statements(plan.id(), key);
         if (!load.isDryRun() && !plan.keys().isEmpty()) {
             children.forEach(child -> child.delete(sql.stagedRows(stage), List.of()));
         }

@@ -9,7 +9,6 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.dialect.Checkpoint;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
@@ -227,8 +226,7 @@ final class ChildTable {
 
     private ViolationReporter reporter() {
         if (reporter == null) {
-            ConstraintCatalog constraints = session.dialect().constraints(session, plan.table());
-            reporter = new ViolationReporter(context, plan, constraints.list(false));
+            reporter = new ViolationReporter(context, plan, session.catalog().constraints(plan.table(), false));
         }
         return reporter;
     }

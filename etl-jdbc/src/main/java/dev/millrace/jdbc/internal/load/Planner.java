@@ -149,7 +149,7 @@ final class Planner {
     }
 
     private TableInfo withGeneratedId(TableInfo table) {
-        ColumnType type = session.copySupport().identity(idType(session));
+        ColumnType type = session.catalog().identity(idType(session));
         TableColumn id = new TableColumn(catalog.storedName("id"), type, false, TableColumn.Generation.IDENTITY, null);
         return new TableInfo(table.id(), Lists.concat(List.of(id), table.columns()), List.of(id.name()), List.of());
     }

@@ -6,11 +6,13 @@ import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableConstraint.Reference;
 import dev.millrace.jdbc.internal.catalog.TableConstraint.Required;
+import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Checkpoint;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
+import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
+import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.driver.SqlFailure;
 import dev.millrace.jdbc.internal.load.constraint.ConstraintQueries;
@@ -40,7 +42,7 @@ final class QuerySearch {
     private final Load load;
     private final Session session;
     private final LoadPlan plan;
-    private final ConstraintCatalog catalog;
+
     private final List<TableConstraint> all = new ArrayList<>();
 
     /** Those of which the values of all columns are known before a row is written. */
@@ -53,20 +55,18 @@ final class QuerySearch {
         this.load = load;
         this.session = load.session();
         this.plan = load.plan();
-        this.catalog = session.dialect().constraints(session, plan.table());
+        Catalog catalog = session.catalog();
         this.given = plan.part(sometimesAbsent, false).columnNames();
         if (!given.isEmpty() && (load.context().purpose() == RunContext.Purpose.LOAD || load.isDryRun())) {
-            all.addAll(plan.isNew() ? catalog.keys() : catalog.list(load.commitsAlone()));
+            all.addAll(
+                    plan.isNew() ? catalog.keys(plan.table()) : catalog.constraints(plan.table(), load.commitsAlone()));
         }
         if (plan.table().isUniqueIn(plan.keys()) && !plan.lacking().isEmpty()) {
             all.add(new Required(plan.lacking()));
         }
         List<TableConstraint> known = Lists.filter(all, constraint -> isKnown(constraint) && !holdsAnyway(constraint));
-        Set<String> triggered = known.isEmpty() || plan.isNew() ? Set.of() : catalog.triggeredColumns();
-        this.queried = Lists.filter(
-                known,
-                each -> Collections.disjoint(
-                        triggered, each instanceof Required required ? required.lacking() : each.columns()));
+        List<String> triggers = known.isEmpty() || plan.isNew() ? List.of() : catalog.triggers(plan.id());
+        this.queried = Lists.filter(known, each -> triggers.stream().noneMatch(trigger -> mayChange(trigger, each)));
     }
 
     List<TableConstraint> constraints() {
@@ -77,9 +77,9 @@ final class QuerySearch {
         return !queried.isEmpty();
     }
 
-    /** See {@link ConstraintCatalog#deferredCheck}. In a larger transaction, a later write may yet satisfy such a constraint. */
+    /** See {@link Dialect#deferredCheck}. In a larger transaction, a later write may yet satisfy such a constraint. */
     Runnable deferredCheck() {
-        return load.commitsAlone() && !plan.isNew() ? catalog.deferredCheck() : () -> {};
+        return load.commitsAlone() && !plan.isNew() ? session.dialect().deferredCheck(session, plan.id()) : () -> {};
     }
 
     /** Returns the input's columns that the queries read. */
@@ -182,6 +182,12 @@ final class QuerySearch {
                 || (constraint.columns().stream().anyMatch(given::contains)
                         && constraint.columns().stream().allMatch(name -> given.contains(name) || staysNull(name))
                         && given.containsAll(ownParents(constraint)));
+    }
+
+    /** A trigger may change the columns that its text names. */
+    private static boolean mayChange(String trigger, TableConstraint constraint) {
+        List<String> columns = constraint instanceof Required required ? required.lacking() : constraint.columns();
+        return trigger.isEmpty() || columns.stream().anyMatch(column -> SqlText.hasWord(trigger, column));
     }
 
     private boolean staysNull(String name) {

@@ -165,8 +165,8 @@ final class TableSetup {
             });
         }
         SchemaChanges changes = transaction.schemaChanges();
-        changes.resumeLateKeys(plan.table(), plan.lookupKeys());
-        plan.children().forEach(child -> changes.resumeLateKeys(child.plan().table(), List.of(child.reference())));
+        changes.addLateKeys(plan.table(), plan.lookupKeys());
+        plan.children().forEach(child -> changes.addLateKeys(child.plan().table(), List.of(child.reference())));
         return plan;
     }
 

@@ -1,23 +1,24 @@
 package dev.millrace.jdbc.internal.mariadb;
 
 import static dev.millrace.internal.text.Errors.mistake;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.Type;
-import dev.millrace.jdbc.internal.catalog.ColumnConstraint;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.DeclaredType;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
-import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.jdbc.internal.driver.SqlFailure;
-import java.nio.charset.StandardCharsets;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,7 +31,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** MariaDB's and MySQL's information schema and names. A schema is a database. */
 final class MariaDbCatalog extends Catalog {
-    static final String FOREIGN_KEYS = """
+    private static final String FOREIGN_KEYS = """
             select constraint_name, table_schema, table_name, column_name,
                 referenced_table_schema, referenced_table_name, referenced_column_name
             from information_schema.key_column_usage %s order by table_schema, table_name, constraint_name, ordinal_position""";
@@ -46,23 +46,34 @@ final class MariaDbCatalog extends Catalog {
     private static final int LONGEST_NAME = 64;
     private static final int TABLE_SKIPPED = 1684;
     private static final long PAUSE_NANOS = 5_000_000;
-    private static final int PACKET_MARGIN = 1024;
 
-    private static final String OF_TABLE = " where table_schema = ? and table_name = ?";
+    static final String OF_TABLE = " where table_schema = ? and table_name = ?";
 
     private static final String TO_TABLE =
             " where cast(referenced_table_schema as binary) = ? and cast(referenced_table_name as binary) = ?";
-    private static final String INDEXES = "select index_name from information_schema.statistics" + OF_TABLE;
-    private static final String DELETE_TRIGGERS = "select trigger_name from information_schema.triggers"
-            + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'DELETE'";
-    private static final String TABLES_OPENED =
-            "show session status where variable_name in ('Table_open_cache_hits', 'Table_open_cache_misses')";
+    private static final String BASE_TABLES =
+            "select table_schema, table_name from information_schema.tables where table_schema = database() and table_type in ('BASE TABLE', 'SYSTEM VERSIONED')";
+    private static final String ENFORCED =
+            " where table_schema = ? and table_name = ? and referenced_table_name is not null and @@foreign_key_checks";
+    /** The check that makes a column JSON is one that every converted value passes. */
+    private static final String MARIADB_CHECKS = """
+            select constraint_name, check_clause from information_schema.check_constraints
+            where constraint_schema = ? and table_name = ? and @@check_constraint_checks
+              and check_clause <> concat('json_valid(`', constraint_name, '`)')""";
+
+    private static final String MYSQL_CHECKS = """
+            select c.constraint_name, c.check_clause
+            from information_schema.table_constraints t join information_schema.check_constraints c
+              on c.constraint_schema = t.constraint_schema and c.constraint_name = t.constraint_name
+            where t.table_schema = ? and t.table_name = ? and t.constraint_type = 'CHECK' and t.enforced = 'YES'""";
+    private static final String TRIGGERS = """
+            select coalesce(action_statement, '') from information_schema.triggers
+            where event_object_schema = ? and event_object_table = ? and action_timing = 'BEFORE' and event_manipulation <> 'DELETE'""";
 
     private static final Pattern JDBC_ESCAPE = Pattern.compile("(?i)\\{\\s*(fn|call|oj|escape|\\?|[dt][^}]*')");
 
     private final boolean mariaDbServer;
     private final MariaDbTypes types;
-    private long packetBytes;
 
     MariaDbCatalog(Session session, boolean mariaDbServer) {
         super(session, new Limits(1017, LONGEST_NAME, false, true));
@@ -91,6 +102,11 @@ final class MariaDbCatalog extends Catalog {
     }
 
     @Override
+    public List<TableId> baseTables() {
+        return session.list(BASE_TABLES, row -> new TableId(null, row.getString(1), row.getString(2)));
+    }
+
+    @Override
     protected List<TableColumn> columns(TableId table) {
         engineWithoutTransactions(table).ifPresent(engine -> {
             throw mistake(table.name() + " uses the engine " + engine + ", which cannot roll back, so"
@@ -105,7 +121,6 @@ final class MariaDbCatalog extends Catalog {
         return about(table, query).stream().findFirst();
     }
 
-    /** The server hides the foreign keys of tables on which the user has no right, yet follows them. */
     @Override
     protected Optional<String> guardDelete(TableId table, Slice slice) {
         if (about(table, "select table_type from information_schema.tables" + OF_TABLE)
@@ -115,85 +130,13 @@ final class MariaDbCatalog extends Catalog {
         String danger =
                 "a delete could cascade into a table that this user cannot see. Grant SELECT on the whole database, and on"
                         + " any table outside it that references this one, or use upsert(...).";
-        return mayHaveHiddenChild(table) ? Optional.of(danger) : Optional.empty();
+        return new HiddenTables(session, this, mariaDbServer).mayReference(table)
+                ? Optional.of(danger)
+                : Optional.empty();
     }
 
-    /**
-     * MariaDB, and MySQL from 9.6, open each table that a delete may change, whatever the user's rights, and count what they open.
-     * A trigger opens tables too, and then only the right to see the whole database is left to go by.
-     */
-    private boolean mayHaveHiddenChild(TableId table) {
-        boolean seesSchema = seesSchemaOf(table);
-        if (!mariaDbServer && !seesSchema) {
-            // Only a table with an index can be referenced.
-            return !about(table, INDEXES).isEmpty();
-        } else if (tablesOpenedByDelete(table) <= 1) {
-            return false;
-        } else if (!seesSchema) {
-            return true;
-        }
-        // MySQL shows triggers only to those who may create them.
-        if (!about(table, DELETE_TRIGGERS).isEmpty() || !(mariaDbServer || isGranted("TRIGGER", table))) {
-            return false;
-        }
-        long explained =
-                1 + references(table).stream().mapToLong(this::tablesOpenedFor).sum();
-        return tablesOpenedByDelete(table) > explained;
-    }
-
-    /** Returns at least the number of tables that a delete opens for one foreign key that the user sees. */
-    private long tablesOpenedFor(ForeignKey key) {
-        String actions = foreignKeys(key.child()).stream()
-                .filter(own -> own.name().equals(key.name()))
-                .map(ForeignKey::options)
-                .findFirst()
-                .orElse("on delete unknown");
-        if (!actions.contains("on delete")) {
-            return mariaDbServer || key.isSelfReference() ? 0 : 1;
-        }
-        long[] opened = {Integer.MAX_VALUE};
-        if (actions.contains("on delete cascade")) {
-            session.attempt(() -> opened[0] = tablesOpenedByDelete(key.child()));
-        }
-        return opened[0];
-    }
-
-    /** The first look may also open the tables of statistics, and any statement the table of a log. */
-    private long tablesOpenedByDelete(TableId table) {
-        String delete = "delete from " + session.quote(table) + " where false";
-        return tablesOpenedBy(delete) <= 1 ? 1 : tablesOpenedBy(delete) - tablesOpenedBy("do 0");
-    }
-
-    private long tablesOpenedBy(String statement) {
-        LongSupplier opened = () ->
-                session.list(TABLES_OPENED, row -> row.getLong(2)).stream().reduce(0L, Long::sum);
-        long before = opened.getAsLong();
-        session.update(statement);
-        return opened.getAsLong() - before;
-    }
-
-    private List<String> about(TableId table, String query) {
+    List<String> about(TableId table, String query) {
         return definitions(table, query, row -> row.getString(1));
-    }
-
-    private boolean seesSchemaOf(TableId table) {
-        // A right that comes through a role is not listed, but only its holder is told that a table does not exist.
-        // That is tried last, since the driver logs each error.
-        String missing = "select 1 from " + session.quote(table.sibling(Stage.uniqueName()));
-        return isGranted("SELECT", table)
-                || session.attempt(() -> session.update(missing))
-                        .filter(failure -> session.reasonOf(failure) == SqlFailure.Reason.DENIED)
-                        .isEmpty();
-    }
-
-    /** Tells whether the user has a right on the whole database of a table. */
-    private boolean isGranted(String right, TableId table) {
-        String query = """
-            select count(*) from (
-              select grantee, privilege_type from information_schema.user_privileges
-              union all select grantee, privilege_type from information_schema.schema_privileges where ? like table_schema
-            ) rights where privilege_type = ? and replace(grantee, '''', '') = current_user()""";
-        return session.number(query, table.schema(), right) > 0;
     }
 
     /** Returns the types of a table's columns by name; none if there is no such table. */
@@ -246,6 +189,25 @@ final class MariaDbCatalog extends Catalog {
                 definitions(table, FOREIGN_KEYS.formatted(condition), row -> ForeignKey.readPart(table, row)));
     }
 
+    @Override
+    public List<TableConstraint> constraints(TableInfo table, boolean deferrable) {
+        List<TableConstraint> all = keys(table);
+        all.addAll(Lists.map(foreignKeys(table.id(), ENFORCED), TableConstraint.Reference::new));
+        String checks = mariaDbServer ? MARIADB_CHECKS : MYSQL_CHECKS;
+        all.addAll(definitions(table.id(), checks, row -> check(table, row.getString(1), condition(row.getString(2)))));
+        return all;
+    }
+
+    @Override
+    public List<String> triggers(TableId table) {
+        return about(table, TRIGGERS);
+    }
+
+    /** MySQL shows a condition escaped as if it stood in quotes, and each byte of a text as a character of its own. */
+    private String condition(String shown) {
+        return mariaDbServer ? shown : new String(unescape(shown).getBytes(ISO_8859_1), UTF_8);
+    }
+
     /** To both drivers, a schema is a catalog. */
     @Override
     protected @Nullable String catalogOf(TableId table, DatabaseMetaData driver) {
@@ -259,9 +221,13 @@ final class MariaDbCatalog extends Catalog {
 
     @Override
     public ColumnType typeFor(TypeRequest request, int keyColumns) {
-        return withinPacket(types.nearest(request, keyColumns));
+        return types.nearest(request, keyColumns);
     }
 
+    @Override
+    public ColumnType identity(ColumnType type) {
+        return type.withSql(type.sql() + " auto_increment");
+    }
     /** InnoDB refuses to create a table whose rows might not fit into half a page. Long columns take the most of that. */
     @Override
     public Optional<String> whyTooWide(TableInfo table, String database) {
@@ -293,8 +259,7 @@ final class MariaDbCatalog extends Catalog {
     }
 
     private List<TableColumn> read(TableId table) {
-        // Nothing can be asked while the columns are read.
-        packetBytes();
+
         // MariaDB's JSON is a LONGTEXT with this check.
         String ofChecks =
                 "select check_clause from information_schema.check_constraints where constraint_schema = ? and table_name = ?";
@@ -316,8 +281,7 @@ final class MariaDbCatalog extends Catalog {
         String shown = row.getString(5);
         String defaultSql = mariaDbServer || shown == null ? shown : asSql(shown, extra, type);
         boolean nullable = row.getString(3).equals("YES");
-        return new TableColumn(
-                name, withinPacket(type), nullable, generation, "NULL".equals(defaultSql) ? null : defaultSql);
+        return new TableColumn(name, type, nullable, generation, "NULL".equals(defaultSql) ? null : defaultSql);
     }
 
     /** MySQL shows a default's text with no quotes, and an expression with a backslash before its quotes and backslashes. */
@@ -327,27 +291,11 @@ final class MariaDbCatalog extends Catalog {
         }
         return shown.matches(type.type() == Type.TEXT ? "(?!)" : "-?[.\\d]+|b'[01]+'|0x\\p{XDigit}+")
                 ? shown
-                : "_utf8mb4 x'" + HexFormat.of().formatHex(shown.getBytes(StandardCharsets.UTF_8)) + "'";
+                : "_utf8mb4 x'" + HexFormat.of().formatHex(shown.getBytes(UTF_8)) + "'";
     }
 
-    static String unescape(String shown) {
+    private static String unescape(String shown) {
         return shown.replaceAll("\\\\(['\\\\])", "$1");
-    }
-
-    long packetBytes() {
-        packetBytes = packetBytes != 0 ? packetBytes : session.number("select @@max_allowed_packet");
-        return packetBytes;
-    }
-
-    /** The server answers a larger value by closing the connection. */
-    private ColumnType withinPacket(ColumnType type) {
-        long most = packetBytes() - PACKET_MARGIN;
-        return !type.name().matches("long.*|medium(text|blob)|json")
-                ? type
-                : type.and(ColumnConstraint.tooLong((values, row, column) -> values.end(row) - values.start(row) <= most
-                        ? null
-                        : "has " + (values.end(row) - values.start(row)) + " bytes, but the server takes " + most
-                                + " at once. Raise its max_allowed_packet"));
     }
 
     /**

@@ -3,24 +3,26 @@ package dev.millrace.jdbc.internal.mariadb;
 import dev.millrace.Type;
 import dev.millrace.internal.text.Errors;
 import dev.millrace.jdbc.internal.catalog.ColumnChange;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
-import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.dialect.ColumnReader;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.ResultSetReader;
+import dev.millrace.jdbc.internal.dialect.RowReader;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.SqlText;
 import dev.millrace.jdbc.internal.dialect.Traits;
 import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.jdbc.internal.driver.SqlFailure;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -65,18 +67,8 @@ public record MariaDbDialect(boolean mariaDbServer, boolean mariaDbDriver) imple
     }
 
     @Override
-    public CopySupport copySupport(Session session) {
-        return new MariaDbCopySupport(session);
-    }
-
-    @Override
     public String databaseId(Session session) {
         return session.text("select concat_ws(' ', @@hostname, @@port, @@datadir)");
-    }
-
-    @Override
-    public ConstraintCatalog constraints(Session session, TableInfo table) {
-        return new MariaDbConstraints(session, table, mariaDbServer);
     }
 
     @Override
@@ -172,6 +164,44 @@ public record MariaDbDialect(boolean mariaDbServer, boolean mariaDbDriver) imple
                 + change.type().sql() + rest);
     }
 
+    /** SERIALIZABLE would lock each row that is read. An engine such as MyISAM has no snapshots, so its writers have to wait. */
+    @Override
+    public void holdSnapshot(Session session, List<TableId> tables) {
+        MariaDbCatalog catalog = catalogOf(session);
+        Optional<TableId> unversioned = tables.stream()
+                .filter(table -> catalog.engineWithoutTransactions(table).isPresent())
+                .findFirst();
+        session.useConnection(Connection::rollback);
+        if (unversioned.isEmpty() || tables.size() == 1) {
+            session.update("set transaction isolation level repeatable read");
+            session.update("start transaction with consistent snapshot");
+            return;
+        }
+        session.onClose(() -> session.update("unlock tables"));
+        try {
+            session.update("lock tables "
+                    + String.join(", ", Lists.map(tables, table -> session.quote(table) + " read")));
+        } catch (SqlFailure e) {
+            throw session.reasonOf(e) != SqlFailure.Reason.DENIED
+                    ? e
+                    : Errors.mistake(
+                            unversioned.get().name()
+                                    + " has no snapshots, so the copy has to lock its tables. Grant LOCK TABLES, or copy them one at a time.");
+        }
+    }
+
+    @Override
+    public Cycles cycles(Session session) {
+        return Cycles.UNCHECKED;
+    }
+
+    @Override
+    public Runnable suspendForeignKeys(Session session, List<TableId> tables) {
+        String restore = "set foreign_key_checks = " + session.number("select @@foreign_key_checks");
+        session.change("set foreign_key_checks = 0", restore);
+        return () -> session.update(restore);
+    }
+
     @Override
     public SqlFailure.Reason reasonOf(SqlFailure failure) {
         return switch (failure.sql().getErrorCode()) {
@@ -191,11 +221,12 @@ public record MariaDbDialect(boolean mariaDbServer, boolean mariaDbDriver) imple
     public RowWriter writer(Session session, TableId table, List<TableColumn> columns) {
         int parameters = mariaDbDriver && mariaDbServer ? 1 : PARAMETERS_AT_ONCE;
         RowWriter inserts = new InsertWriter(session, table, columns, parameters);
-        return inserts.writingBy(new PacketWriter(inserts, catalogOf(session).packetBytes())::write);
+        return inserts.writingBy(new PacketWriter(inserts, session.number("select @@max_allowed_packet"))::write);
     }
 
     @Override
-    public OpenQuery openQuery(Session session, String sql, @Nullable Object[] arguments) throws SQLException {
+    public RowReader openQuery(Session session, String sql, @Nullable Object[] arguments, RowReader.Describer describer)
+            throws SQLException {
         MariaDbValues values = valuesOf(session);
         // The server does not tell from which table a column of a subquery comes.
         ResultShape shape = new ResultShape(session, catalogOf(session), SqlText.inner(sql));
@@ -204,10 +235,9 @@ public record MariaDbDialect(boolean mariaDbServer, boolean mariaDbDriver) imple
                 ? values.bindArguments(ResultShape.prepareBinary(session.connection(), mariaDbDriver, sql), arguments)
                 : session.open(sql, arguments);
         statement.setFetchSize(streamingFetchSize());
-        return new OpenQuery(
-                statement,
-                (result, column) ->
-                        ColumnReader.of(values, column, shape.typeOf(column, values.typeOf(result, column))));
+        ColumnReader.Factory readers = (result, column) ->
+                ColumnReader.of(values, column, shape.typeOf(column, values.typeOf(result, column)));
+        return new ResultSetReader(session, statement, sql, readers, describer);
     }
 
     private static String lockName(TableId table) {

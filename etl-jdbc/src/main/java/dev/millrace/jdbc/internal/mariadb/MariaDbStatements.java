@@ -6,9 +6,7 @@ import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.dialect.Stage;
 import dev.millrace.jdbc.internal.dialect.Statements;
 import java.util.List;
-import org.jooq.Field;
 import org.jooq.SQLDialect;
-import org.jooq.impl.DSL;
 
 /** Only statements that say TEMPORARY leave the transaction open. */
 final class MariaDbStatements extends Statements {
@@ -71,8 +69,8 @@ final class MariaDbStatements extends Statements {
     }
 
     @Override
-    protected Field<?> anyPosition() {
-        return DSL.rowNumber().over();
+    protected String anyPosition() {
+        return "row_number() over ()";
     }
 
     /** Without the word, a TIMESTAMP may be NOT NULL and take the present time for a null. */

@@ -12,9 +12,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** COPY's binary format. The server checks no types in it, so each encoding is chosen by what the catalog says. */
-final class BinaryCopyEncoder implements CopyEncoder {
+final class BinaryCopyEncoder {
     static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(StandardCharsets.ISO_8859_1);
 
+    static final short NO_MORE_ROWS = -1;
     static final int DAYS_TO_2000 = 10_957;
     static final long SECONDS_TO_2000 = DAYS_TO_2000 * 86_400L;
     private static final byte JSONB_VERSION = 1;
@@ -46,23 +47,7 @@ final class BinaryCopyEncoder implements CopyEncoder {
         return columns.stream().allMatch(column -> encodingOf(column) != null);
     }
 
-    @Override
-    public String format() {
-        return "binary";
-    }
-
-    @Override
-    public void start(CopyBuffer out) {
-        out.put(HEADER, 0, HEADER.length);
-    }
-
-    @Override
-    public void end(CopyBuffer out) {
-        out.room(2).putShort((short) -1);
-    }
-
-    @Override
-    public void encode(Batch batch, CopyBuffer out) {
+    void encode(Batch batch, CopyBuffer out) {
         Vector[] vectors = new Vector[encodings.length];
         Arrays.setAll(vectors, batch::column);
 

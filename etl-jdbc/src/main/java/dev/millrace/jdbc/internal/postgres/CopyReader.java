@@ -24,7 +24,6 @@ import org.postgresql.copy.CopyOut;
 
 /** Reads a query by COPY TO in the binary format. The server sends on without being asked, and the driver holds one row. */
 final class CopyReader implements RowReader {
-    private static final short NO_MORE_ROWS = -1;
 
     private final Session session;
     private final PGConnection driver;
@@ -90,7 +89,7 @@ final class CopyReader implements RowReader {
         }
         // Each message is one row, and the first also has the header.
         row = ByteBuffer.wrap(Objects.requireNonNull(receive(copy))).position(start);
-        if (row.getShort() == NO_MORE_ROWS) {
+        if (row.getShort() == BinaryCopyEncoder.NO_MORE_ROWS) {
             drain(copy);
             return false;
         }

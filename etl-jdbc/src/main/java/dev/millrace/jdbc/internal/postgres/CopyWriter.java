@@ -31,7 +31,8 @@ final class CopyWriter implements RowWriter {
     private final PGConnection driver;
     private final String statement;
 
-    private final CopyEncoder encoder;
+    /** Null where the rows go as text. */
+    private final @Nullable BinaryCopyEncoder binary;
 
     private final CopyBuffer filling = new CopyBuffer(() -> send(false));
     private Sql.@Nullable Pending<Boolean> pending;
@@ -48,17 +49,21 @@ final class CopyWriter implements RowWriter {
         ((PostgresCatalog) session.catalog()).checkUnchanged(table, columns);
         this.session = session;
         this.driver = PostgresDialect.driver(session);
-        this.encoder = BinaryCopyEncoder.supports(columns) ? new BinaryCopyEncoder(columns) : new TextCopyEncoder();
-        this.statement = "copy " + PostgresDialect.target(session, table, columns) + " from stdin (format "
-                + encoder.format() + (freeze ? ", freeze)" : ")");
+        this.binary = BinaryCopyEncoder.supports(columns) ? new BinaryCopyEncoder(columns) : null;
+        this.statement = "copy " + session.statements().quote(table, columns) + " from stdin (format "
+                + (binary == null ? "text" : "binary") + (freeze ? ", freeze)" : ")");
     }
 
     @Override
     public void write(Batch batch) {
-        if (rows == rowsBeforeCopy) {
-            encoder.start(filling);
+        if (binary == null) {
+            TextCopyEncoder.encode(batch, filling);
+        } else {
+            if (rows == rowsBeforeCopy) {
+                filling.put(BinaryCopyEncoder.HEADER, 0, BinaryCopyEncoder.HEADER.length);
+            }
+            binary.encode(batch, filling);
         }
-        encoder.encode(batch, filling);
         rows += batch.size();
         if (session.isJoined()) {
             if (pending != null || filling.size() >= CopyBuffer.FULL_BYTES) {
@@ -72,7 +77,9 @@ final class CopyWriter implements RowWriter {
     @Override
     public void flush() {
         if (rows > rowsBeforeCopy) {
-            encoder.end(filling);
+            if (binary != null) {
+                filling.room(Short.BYTES).putShort(BinaryCopyEncoder.NO_MORE_ROWS);
+            }
             send(true);
         }
         await();

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.internal.text.Errors;
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Session;
@@ -15,6 +18,7 @@ import dev.millrace.jdbc.internal.driver.Sql;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -33,6 +37,10 @@ final class PostgresCatalog extends Catalog {
             where c.relkind in ('r', 'p', 'v', 'f', 'm') and
             """;
 
+    private static final String BASE_TABLES = """
+            select n.nspname, c.relname from pg_class c join pg_namespace n on n.oid = c.relnamespace
+            where c.relkind in ('r', 'p') and not c.relispartition and n.nspname = current_schema()
+            and not exists (select from pg_depend where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')""";
     /** Follows domains and arrays down to the type that they hold. The places of money depend on {@code lc_monetary}. */
     private static final String COLUMNS = """
             select a.attname, format_type(a.atttypid, a.atttypmod) || case when a.attcollation <> t.typcollation
@@ -68,7 +76,7 @@ final class PostgresCatalog extends Catalog {
             order by i.indexrelid, k.place""";
 
     /** Takes a further condition. Only from version 18 is there a column for NOT ENFORCED. */
-    static final String FOREIGN_KEYS = """
+    private static final String FOREIGN_KEYS = """
             select f.conname, cn.nspname, c.relname, ca.attname, pn.nspname, p.relname, pa.attname
             from pg_constraint f cross join unnest(f.conkey, f.confkey) with ordinality k(child, parent, place)
             join pg_class c on c.oid = f.conrelid join pg_namespace cn on cn.oid = c.relnamespace
@@ -81,6 +89,28 @@ final class PostgresCatalog extends Catalog {
     private static final String REFERENCES = FOREIGN_KEYS.formatted("""
             f.confrelid = ?::regclass
             and not exists (select from pg_constraint whole where whole.oid = f.conparentid and whole.confrelid = f.confrelid)""");
+
+    private static final String UNDEFERRABLE =
+            FOREIGN_KEYS.formatted("f.conrelid = ?::regclass and not f.condeferrable");
+    /** A foreign key finds the parents that row security would hide from a query. A partitioned parent stands for its partitions. */
+    private static final String ENFORCED_KEYS = FOREIGN_KEYS.formatted("""
+            f.conrelid = ?::regclass and (not f.condeferrable or ?) and not row_security_active(f.confrelid)
+            and current_setting('session_replication_role') <> 'replica'
+            and not exists (select from pg_constraint whole where whole.oid = f.conparentid and whole.conrelid = f.conrelid)""");
+
+    private static final String UNIQUE = """
+            select c.relname, pg_get_expr(i.indpred, i.indrelid),
+              array(select pg_get_indexdef(i.indexrelid, place, false) from generate_series(1, i.indnkeyatts) place order by place)
+            from pg_index i join pg_class c on c.oid = i.indexrelid
+            where i.indrelid = ?::regclass and i.indisunique and i.indisvalid and (i.indimmediate or ?)
+            order by i.indexrelid""";
+    private static final String CHECKS = """
+            select conname, pg_get_expr(conbin, conrelid) from pg_constraint f where contype = 'c' and conrelid = ?::regclass
+            and to_jsonb(f) ->> 'conenforced' is distinct from 'false' order by oid""";
+    /** The bits say FOR EACH ROW and BEFORE, and then INSERT or UPDATE. */
+    private static final String TRIGGERS = """
+            select p.prosrc || ' ' || substring(pg_get_triggerdef(t.oid) from ' EXECUTE .*') from pg_trigger t join pg_proc p on p.oid = t.tgfoid
+            where t.tgrelid = ?::regclass and t.tgtype & 3 = 3 and t.tgtype & 20 <> 0 and t.tgenabled <> 'D'""";
 
     private static final String UNSEEN_CASCADES = """
             select conrelid::regclass::text, confrelid <> target from pg_constraint, cast(? as regclass) target
@@ -101,6 +131,11 @@ final class PostgresCatalog extends Catalog {
     }
 
     @Override
+    public List<TableId> baseTables() {
+        return session.list(BASE_TABLES, row -> new TableId(null, row.getString(1), row.getString(2)));
+    }
+
+    @Override
     protected List<TableColumn> columns(TableId table) {
         return columns("regclass", session.quote(table));
     }
@@ -118,8 +153,37 @@ final class PostgresCatalog extends Catalog {
 
     @Override
     public List<ForeignKey> references(TableId parent) {
-        return ForeignKey.join(
-                session.list(REFERENCES, row -> ForeignKey.readPart(parent, row), session.quote(parent)));
+        return readKeys(parent, REFERENCES, session.quote(parent));
+    }
+
+    List<ForeignKey> undeferrableKeys(TableId child) {
+        return readKeys(child, UNDEFERRABLE, session.quote(child));
+    }
+
+    /** Unique indexes with a WHERE or an expression are among them. */
+    @Override
+    public List<TableConstraint> constraints(TableInfo table, boolean deferrable) {
+        String name = session.quote(table.id());
+        List<TableConstraint> all = new ArrayList<>(session.list(UNIQUE, row -> unique(table, row), name, deferrable));
+        all.addAll(Lists.map(readKeys(table.id(), ENFORCED_KEYS, name, deferrable), TableConstraint.Reference::new));
+        all.addAll(session.list(CHECKS, row -> check(table, row.getString(1), row.getString(2)), name));
+        return all;
+    }
+
+    @Override
+    public List<String> triggers(TableId table) {
+        return session.texts(TRIGGERS, session.quote(table));
+    }
+
+    private TableConstraint unique(TableInfo table, ResultSet row) throws SQLException {
+        String where = row.getString(2);
+        List<String> terms = List.of((String[]) row.getArray(3).getArray());
+        List<String> compared = terms.stream()
+                .flatMap(term -> columnsIn(table, term).stream())
+                .distinct()
+                .toList();
+        List<String> columns = where == null ? compared : columnsIn(table, String.join(", ", terms) + ", " + where);
+        return new TableConstraint.Unique(row.getString(1), columns, compared, terms, where);
     }
 
     /** Until a load has locked its table, a column may get another type, and would take the old one's bytes as its own. */
@@ -195,6 +259,13 @@ final class PostgresCatalog extends Catalog {
     @Override
     public ColumnType typeFor(TypeRequest request, int keyColumns) {
         return PostgresTypes.nearest(request);
+    }
+
+    /** An enum, a domain, a collation or an extension's type may exist only in the other database. */
+    @Override
+    public boolean hasType(ColumnType type) {
+        return session.attempt(() -> session.update("select null::" + type.sql()))
+                .isEmpty();
     }
 
     @Override

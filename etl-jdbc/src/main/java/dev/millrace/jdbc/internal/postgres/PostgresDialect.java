@@ -4,10 +4,10 @@ import dev.millrace.jdbc.internal.catalog.ColumnChange;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
+import dev.millrace.jdbc.internal.dialect.ColumnReader;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.ResultSetReader;
 import dev.millrace.jdbc.internal.dialect.RowReader;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
@@ -18,6 +18,7 @@ import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.jdbc.internal.driver.SqlFailure;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -68,18 +69,8 @@ public final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public CopySupport copySupport(Session session) {
-        return new PostgresCopySupport(session);
-    }
-
-    @Override
     public String databaseId(Session session) {
         return session.text("select concat(extract(epoch from pg_postmaster_start_time()), ' ', current_database())");
-    }
-
-    @Override
-    public ConstraintCatalog constraints(Session session, TableInfo table) {
-        return new PostgresConstraints(session, table);
     }
 
     @Override
@@ -144,27 +135,28 @@ public final class PostgresDialect implements Dialect {
         return failure.state().equals(LOCK_NOT_AVAILABLE) ? SqlFailure.Reason.LOCK_TIMEOUT : failure.standardReason();
     }
 
-    /** From a statement's sixth use the driver takes binary results, and spells arrays, points and zones its own way. */
-    @Override
-    public OpenQuery openQuery(Session session, String sql, @Nullable Object[] arguments) throws SQLException {
-        OpenQuery query = Dialect.super.openQuery(session, sql, arguments);
-        if (query.statement().isWrapperFor(PGStatement.class)) {
-            query.statement().unwrap(PGStatement.class).setPrepareThreshold(0);
-        }
-        return query;
-    }
-
     /**
      * A time-out would count all of a COPY, with its waits for a slow sink, where it counts each fetch of a cursor alone. A
      * DataSource may give the same connection to a step's lambda, which the driver would keep waiting for the COPY's end.
      */
     @Override
-    public Optional<RowReader> bulkReader(Session session, String sql, RowReader.Describer describer) {
-        return hasDriver(session)
-                        && !session.isPooled()
-                        && session.texts("show statement_timeout").contains("0")
-                ? CopyReader.open(session, sql, describer)
-                : Optional.empty();
+    public RowReader openQuery(Session session, String sql, @Nullable Object[] arguments, RowReader.Describer describer)
+            throws SQLException {
+        boolean mayCopy = arguments.length == 0
+                && hasDriver(session)
+                && !session.isPooled()
+                && session.texts("show statement_timeout").contains("0");
+        Optional<RowReader> copy = mayCopy ? CopyReader.open(session, sql, describer) : Optional.empty();
+        if (copy.isPresent()) {
+            return copy.get();
+        }
+        Statement query = session.open(sql, arguments);
+        // From a statement's sixth use the driver takes binary results, and spells arrays, points and zones its own
+        // way.
+        if (query.isWrapperFor(PGStatement.class)) {
+            query.unwrap(PGStatement.class).setPrepareThreshold(0);
+        }
+        return new ResultSetReader(session, query, sql, ColumnReader.Factory.of(session.values()), describer);
     }
 
     /**
@@ -192,8 +184,8 @@ public final class PostgresDialect implements Dialect {
     public RowWriter writer(Session session, TableId table, List<TableColumn> columns) {
         // EXPLAIN locks the table as an insert does. The first row may come only after a lookup table has been locked.
         String nulls = "null" + ", null".repeat(columns.size() - 1);
-        String insert =
-                "insert into " + target(session, table, columns) + " overriding system value values (" + nulls + ")";
+        String insert = "insert into " + session.statements().quote(table, columns)
+                + " overriding system value values (" + nulls + ")";
         boolean locked =
                 session.attempt(() -> session.update("explain " + insert)).isEmpty();
         return locked && canCopy(session, table, columns)
@@ -224,16 +216,42 @@ public final class PostgresDialect implements Dialect {
         return true;
     }
 
+    @Override
+    public void holdSnapshot(Session session, List<TableId> tables) {
+        session.update("set transaction isolation level repeatable read");
+    }
+
+    @Override
+    public Cycles cycles(Session session) {
+        return Cycles.DEFERRED;
+    }
+    /** A key that cannot be deferred is altered for the while, and its tables are then closed to readers until the commit. */
+    @Override
+    public Runnable suspendForeignKeys(Session session, List<TableId> tables) {
+        List<String> alters = tables.stream()
+                .flatMap(child -> catalogOf(session).undeferrableKeys(child).stream())
+                .filter(key -> !key.isSelfReference() && tables.contains(key.parent()))
+                .map(key ->
+                        "alter table " + session.quote(key.child()) + " alter constraint " + session.quote(key.name()))
+                .toList();
+        alters.forEach(alter -> session.update(alter + " deferrable"));
+        session.update("set constraints all deferred");
+        return () -> {
+            session.update("set constraints all immediate");
+            alters.forEach(alter -> session.update(alter + " not deferrable"));
+        };
+    }
+
+    @Override
+    public Runnable deferredCheck(Session session, TableId table) {
+        return () -> session.update("set constraints all immediate");
+    }
+
     /** COPY reads money in the server's locale, where 1.50 may be 150. */
     private static boolean canCopy(Session session, TableId table, List<TableColumn> columns) {
         return hasDriver(session)
                 && columns.stream().noneMatch(column -> column.type().name().equals("money"))
                 && catalogOf(session).takesCopy(table);
-    }
-
-    static String target(Session session, TableId table, List<TableColumn> columns) {
-        Statements sql = session.statements();
-        return sql.quote(table) + " (" + sql.quoteAll(TableColumn.names(columns)) + ")";
     }
 
     private static PostgresCatalog catalogOf(Session session) {

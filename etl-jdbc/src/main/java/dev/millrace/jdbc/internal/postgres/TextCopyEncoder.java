@@ -13,18 +13,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** COPY's text format, for a table with a type whose binary form we do not know. */
-final class TextCopyEncoder implements CopyEncoder {
+final class TextCopyEncoder {
     private static final byte[] NULL = {'\\', 'N'};
     private static final byte[] HEX = {'\\', 'x'};
     private static final Pattern UNUSUAL_YEAR = Pattern.compile("([+-]\\d++|0000)(-.*)");
 
-    @Override
-    public String format() {
-        return "text";
-    }
+    private TextCopyEncoder() {}
 
-    @Override
-    public void encode(Batch batch, CopyBuffer out) {
+    static void encode(Batch batch, CopyBuffer out) {
         for (int row = 0; row < batch.size(); row++) {
             for (int column = 0; column < batch.width(); column++) {
                 cell(batch.column(column), row, out);

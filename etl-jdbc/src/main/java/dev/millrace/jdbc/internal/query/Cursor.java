@@ -29,7 +29,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -86,9 +85,7 @@ final class Cursor implements BatchStream, AutoCloseable {
                 transaction.begin(false);
             }
             session.prepareFor(List.of(), arguments);
-            Optional<RowReader> bulk =
-                    arguments.length == 0 ? session.dialect().bulkReader(session, sql, describer) : Optional.empty();
-            return bulk.isPresent() ? bulk.get() : new ResultSetReader(session, sql, arguments, describer);
+            return session.dialect().openQuery(session, sql, arguments, describer);
         });
     }
 

@@ -29,6 +29,10 @@ record CreateTable(String sql) {
         return SqlText.hasWord(String.join(" ", SqlText.statements(sql)), words);
     }
 
+    boolean defersKeys() {
+        return says("initially deferred");
+    }
+
     /** Hands over the name, which may be empty, and the condition of each check. */
     void forEachCheck(BiConsumer<String, String> action) {
         List<MatchResult> tokens = sql.regionMatches(true, 0, "create table", 0, 12) ? tokens() : List.of();

@@ -2,18 +2,24 @@ package dev.millrace.jdbc.internal.sqlite;
 
 import dev.millrace.jdbc.internal.catalog.ColumnType;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.catalog.TableConstraint;
 import dev.millrace.jdbc.internal.catalog.TableId;
+import dev.millrace.jdbc.internal.catalog.TableInfo;
 import dev.millrace.jdbc.internal.catalog.TypeRequest;
 import dev.millrace.jdbc.internal.dialect.Catalog;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +43,24 @@ final class SqliteCatalog extends Catalog {
             where i."unique"
             order by 1, 4""";
 
+    /** The driver's metadata does not tell virtual tables, nor partial indexes, from others. */
+    private static final String BASE_TABLES =
+            "select name from pragma_table_list where schema = 'main' and type = 'table' and name not like 'sqlite!_%' escape '!'";
+
+    private static final String INDEXES = """
+            select i.name, case when not i.partial then coalesce(c.name, '') else '' end
+            from pragma_index_list(?1, ?2) i, pragma_index_info(i.name, ?2) c where not i."unique" order by c.seqno""";
     private static final String KEY_COLLATIONS = """
             select distinct upper(c.coll) from pragma_index_list(?1, ?2) i, pragma_index_xinfo(i.name, ?2) c
             where i.origin <> 'c' and c.key and c.name = ?3""";
 
-    /** A key that names no parent column means the primary key. */
-    private static final String REFERENCES = """
-            select f.id, t.schema, t.name, f."from", t.schema, ?1, p.name
-            from pragma_table_list t, pragma_foreign_key_list(t.name, t.schema) f, pragma_table_info(?1, ?2) p
-            where t.schema = ?2 and t.type = 'table' and f."table" = ?1 collate nocase
-                and coalesce(p.name = f."to" collate nocase, p.pk = f.seq + 1)
-            order by t.name, f.id, f.seq""";
+    /** Takes a condition on the child c or the parent p. A key that names no parent column means the primary key. */
+    private static final String FOREIGN_KEYS = """
+            select f.id, c.schema, c.name, f."from", p.schema, p.name, k.name
+            from pragma_table_list c, pragma_foreign_key_list(c.name, c.schema) f, pragma_table_list p, pragma_table_info(p.name, p.schema) k
+            where c.schema = ?2 and c.type = 'table' and p.schema = ?2 and p.name = f."table" collate nocase
+              and coalesce(k.name = f."to" collate nocase, k.pk = f.seq + 1) and %s
+            order by c.name, f.id, f.seq""";
 
     private static final Pattern LOOSE_COLLATION = Pattern.compile("(?i)\\bcollate\\W+(?!binary\\b)\\w");
 
@@ -89,6 +102,11 @@ final class SqliteCatalog extends Catalog {
     }
 
     @Override
+    public List<TableId> baseTables() {
+        return session.list(BASE_TABLES, row -> new TableId(null, "main", row.getString(1)));
+    }
+
+    @Override
     protected List<TableColumn> columns(TableId table) {
         CreateTable create = CreateTable.of(session, table);
         boolean loose = LOOSE_COLLATION.matcher(create.sql()).find();
@@ -108,14 +126,52 @@ final class SqliteCatalog extends Catalog {
     }
 
     @Override
+    public Map<String, List<String>> indexes(TableId table) {
+        Map<String, List<String>> indexes = new TreeMap<>();
+        session.forEach(
+                INDEXES,
+                row -> indexes.computeIfAbsent(row.getString(1), unused -> new ArrayList<>())
+                        .add(row.getString(2)),
+                table.name(),
+                table.schema());
+        return indexes;
+    }
+
+    @Override
     protected List<KeyPart> keyParts(TableId table) {
         return session.list(KEYS, KeyPart::read, table.name(), table.schema());
     }
 
     @Override
     public List<ForeignKey> references(TableId parent) {
-        return ForeignKey.join(
-                session.list(REFERENCES, row -> ForeignKey.readPart(parent, row), parent.name(), parent.schema()));
+        return readKeys(parent, FOREIGN_KEYS.formatted("p.name = ?1"), parent.name(), parent.schema());
+    }
+
+    @Override
+    public List<TableConstraint> constraints(TableInfo table, boolean deferrable) {
+        List<TableConstraint> all = keys(table);
+        TableId id = table.id();
+        CreateTable create = CreateTable.of(session, id);
+        if (deferrable || !create.defersKeys()) {
+            String enforced = FOREIGN_KEYS.formatted("c.name = ?1 and (select * from pragma_foreign_keys)");
+            all.addAll(Lists.map(readKeys(id, enforced, id.name(), id.schema()), TableConstraint.Reference::new));
+        }
+        // A stage has the collation of a column only where a key shows it.
+        create.forEachCheck((name, condition) -> {
+            if (table.columns(columnsIn(table, condition)).stream()
+                    .noneMatch(column -> column.type().loose())) {
+                all.add(check(table, name, condition));
+            }
+        });
+        return all;
+    }
+    /** A trigger cannot change the row, but it can add its parent or delete its duplicate. */
+    @Override
+    public List<String> triggers(TableId table) {
+        return session.texts(
+                "select sql from " + CreateTable.master(session, table)
+                        + " where type = 'trigger' and tbl_name = ? collate nocase and sql like '%before%'",
+                table.name());
     }
 
     /** No foreign key leads into another file. */
@@ -129,6 +185,11 @@ final class SqliteCatalog extends Catalog {
         return SqliteTypes.typeFor(request);
     }
 
+    /** Only this spelling makes a primary key the row id. */
+    @Override
+    public ColumnType identity(ColumnType type) {
+        return SqliteTypes.parse("INTEGER");
+    }
     /** Every foreign key is in sight, and a view takes no delete but through a trigger of the user's own. */
     @Override
     protected Optional<String> guardDelete(TableId table, Slice slice) {

@@ -5,11 +5,10 @@ import static dev.millrace.internal.text.Errors.mistake;
 import dev.millrace.jdbc.internal.catalog.ColumnChange;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
-import dev.millrace.jdbc.internal.catalog.TableInfo;
-import dev.millrace.jdbc.internal.dialect.ConstraintCatalog;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.InsertWriter;
+import dev.millrace.jdbc.internal.dialect.ResultSetReader;
+import dev.millrace.jdbc.internal.dialect.RowReader;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.SqlText;
@@ -48,16 +47,6 @@ public final class SqliteDialect implements Dialect {
                 Traits.References.EACH_STATEMENT,
                 Traits.Queries.SPOOLED,
                 Traits.TEMPORARY_TABLES);
-    }
-
-    @Override
-    public CopySupport copySupport(Session session) {
-        return new SqliteCopySupport(session);
-    }
-
-    @Override
-    public ConstraintCatalog constraints(Session session, TableInfo table) {
-        return new SqliteConstraints(session, table);
     }
 
     @Override
@@ -170,6 +159,36 @@ public final class SqliteDialect implements Dialect {
         return List.of("pragma writable_schema = on", update, version + " = " + (session.number(version) + 1), reset);
     }
 
+    /** Every transaction has a snapshot. */
+    @Override
+    public void holdSnapshot(Session session, List<TableId> tables) {}
+
+    @Override
+    public Cycles cycles(Session session) {
+        return Cycles.DEFERRED;
+    }
+
+    @Override
+    public Runnable suspendForeignKeys(Session session, List<TableId> tables) {
+        session.change("pragma defer_foreign_keys = on", "pragma defer_foreign_keys = off");
+        return () -> session.update("pragma defer_foreign_keys = off");
+    }
+
+    /** Rows that were written with the foreign keys off may lack their parents already. */
+    @Override
+    public Runnable deferredCheck(Session session, TableId table) {
+        if (!CreateTable.of(session, table).defersKeys()) {
+            return () -> {};
+        }
+        String orphans = "select count(*) from pragma_foreign_key_check(?, ?)";
+        long before = session.number(orphans, table.name(), table.schema());
+        return () -> {
+            if (session.number(orphans, table.name(), table.schema()) > before) {
+                throw new SqlFailure("FOREIGN KEY constraint failed", "23503");
+            }
+        };
+    }
+
     @Override
     public SqlFailure.Reason reasonOf(SqlFailure failure) {
         return switch (failure.sql().getErrorCode()) {
@@ -188,9 +207,10 @@ public final class SqliteDialect implements Dialect {
     }
 
     @Override
-    public OpenQuery openQuery(Session session, String sql, @Nullable Object[] arguments) throws SQLException {
+    public RowReader openQuery(Session session, String sql, @Nullable Object[] arguments, RowReader.Describer describer)
+            throws SQLException {
         checkArguments(session, sql, arguments);
-        return new OpenQuery(session.open(sql, arguments), SqliteColumnReader::new);
+        return new ResultSetReader(session, session.open(sql, arguments), sql, SqliteColumnReader::new, describer);
     }
 
     /** SQLite takes a parameter that was given no value for null. */

@@ -83,6 +83,11 @@ final class SqliteStatements extends Statements {
     }
 
     @Override
+    public boolean addsForeignKeys() {
+        return false;
+    }
+
+    @Override
     protected String parentOf(ForeignKey key) {
         return quote(key.parent().name());
     }

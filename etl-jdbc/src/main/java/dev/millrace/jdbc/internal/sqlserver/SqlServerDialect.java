@@ -5,7 +5,6 @@ import static dev.millrace.internal.text.Errors.mistake;
 import com.microsoft.sqlserver.jdbc.SQLServerConnection;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
-import dev.millrace.jdbc.internal.dialect.CopySupport;
 import dev.millrace.jdbc.internal.dialect.Dialect;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
@@ -47,11 +46,6 @@ public final class SqlServerDialect implements Dialect {
                 Traits.References.EACH_STATEMENT,
                 Traits.Queries.STREAMED,
                 Traits.TEMPORARY_TABLES);
-    }
-
-    @Override
-    public CopySupport copySupport(Session session) {
-        return new SqlServerCopySupport(session);
     }
 
     @Override

@@ -120,20 +120,21 @@ final class Comparison {
         Found changes = keysAreDistinct ? differing : lastOfEachKey(all.stage(), differing);
         Optional<Found> missing =
                 deletesMissing && hasRows ? new MissingKeys(load, sql).find(all.stage()) : Optional.empty();
-        Publisher real = mode.get();
+        Publisher publisher = mode.get();
         if (exists) {
             Stream<Found> touched = Stream.concat(Stream.of(changes), missing.stream());
-            real.check(touched.filter(found -> hasRows && found.count() > 0).toList());
+            publisher.check(
+                    touched.filter(found -> hasRows && found.count() > 0).toList());
         }
-        Publisher publisher = load.isDryRun() ? counter(hasRows) : real;
         if (deletesMissing) {
-            load.context().count("deleted", missing.map(publisher::remove).orElse(0L));
+            load.context()
+                    .count(
+                            "deleted",
+                            missing.map(keys -> load.isDryRun() ? keys.count() : publisher.remove(keys))
+                                    .orElse(0L));
+            missing.ifPresent(keys -> keys.table().drop());
         }
-        StagePublisher.Counts counts = changes.count() == 0
-                ? new StagePublisher.Counts(0, 0)
-                : hasRows
-                        ? session.dialect().inKeyOrder(session, () -> publisher.write(changes))
-                        : publisher.write(changes);
+        StagePublisher.Counts counts = write(publisher, changes, hasRows);
         spare.drop();
         long updated = changes.count() - counts.inserted() - counts.skipped();
         report(load.context(), counts.inserted(), updated, all.count() - changes.count());
@@ -173,25 +174,21 @@ final class Comparison {
     private void refuseCollisions(Stage stage, TableId other) {
         for (TableColumn key : Lists.filter(
                 plan.table().columns(plan.keys()), each -> each.type().loose())) {
-            session.first(session.statements(other).differences(stage, plan.keys(), key), row -> {
+            session.first(session.statements(other, plan.keys()).differences(stage, key), row -> {
                 throw StagePublisher.collision(plan, key, row.getLong(1), row.getString(2), row.getString(3));
             });
         }
     }
 
-    private Publisher counter(boolean hasRows) {
-        return new Publisher() {
-            @Override
-            public long remove(Found keys) {
-                keys.table().drop();
-                return keys.count();
-            }
-
-            @Override
-            public StagePublisher.Counts write(Found changes) {
-                return new StagePublisher.Counts(
-                        hasRows ? session.number(sql.countNew(changes.stage())) : changes.count(), 0);
-            }
-        };
+    private StagePublisher.Counts write(Publisher publisher, Found changes, boolean hasRows) {
+        if (changes.count() == 0) {
+            return new StagePublisher.Counts(0, 0);
+        } else if (load.isDryRun()) {
+            return new StagePublisher.Counts(
+                    hasRows ? session.number(sql.countNew(changes.stage())) : changes.count(), 0);
+        }
+        return hasRows
+                ? session.dialect().inKeyOrder(session, () -> publisher.write(changes))
+                : publisher.write(changes);
     }
 }

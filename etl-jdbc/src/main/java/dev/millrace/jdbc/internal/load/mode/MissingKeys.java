@@ -28,7 +28,7 @@ record MissingKeys(Load load, KeyedStatements sql) {
         List<StagingTable> rejected = rejectedKeys(origin -> unknown.compareAndSet(null, origin));
         StagingTable missing = load.keyStage(plan.keys());
         List<Stage> present = Lists.concat(List.of(input), Lists.map(rejected, StagingTable::stage));
-        long count = load.session().update(sql.copyMissingKeys(present, missing.stage()));
+        long count = load.session().update(sql.copyKeys(sql.missingFrom(present), missing.stage()));
         rejected.forEach(StagingTable::drop);
         if (count > 0 && unknown.get() != null) {
             String doubt = unknown

@@ -8,6 +8,7 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
+import dev.millrace.jdbc.internal.dialect.KeyedStatements;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.RowWriter;
 import dev.millrace.jdbc.internal.dialect.Session;
@@ -124,7 +125,7 @@ final class Replacement {
         lock();
         session.markWritten();
         if (!fromOutside.isEmpty()) {
-            StaleRows.awaitChildren(session, session.statements().lockRows(plan.id(), slice.inside()), slice);
+            StaleRows.awaitChildren(session, plan.id(), slice);
         }
         for (ForeignKey reference : fromOutside) {
             if (session.number(sql.countReferenced(reference, slice), slice.values()) > 0) {
@@ -146,16 +147,19 @@ final class Replacement {
 
     private long merge(Stage stage, long rows, List<String> key) {
         lock();
-        session.first(sql.repeatedKeys(stage, key), row -> {
+        KeyedStatements keyed = session.statements(plan.id(), key);
+        session.first(keyed.repeatedKeys(stage, stage) + " order by " + (key.size() + 1), row -> {
             String repeated = "The key " + Values.quoteFirst(row, key.size()) + " comes more than once, but ";
             String unique = plan.name() + " is unique in " + Messages.quoteAll(key) + ".";
             throw new RefusedRow(row.getLong(key.size() + 1), repeated + unique);
         });
-        if (!slice.isWhole() && session.number(sql.countStagedOutside(stage, key, slice), slice.values()) > 0) {
+        Slice outside = new Slice(slice.outside(), slice.arguments());
+        if (!slice.isWhole() && session.count(plan.id(), keyed.staged(stage).and(outside)) > 0) {
             throw badInput("A new row has the key of a row of " + plan.name() + " that lies outside "
                     + Messages.quote(slice.condition()) + ", which replaceWhere(...) must leave alone.");
         }
-        StaleRows.removeUnstaged(load, references, stage, key, slice);
+        StaleRows.remove(
+                load, references, key, keyed.missingFrom(List.of(stage)).and(slice));
         try {
             return publisher.merge(stage, rows, key, assignedColumns(key)).skipped();
         } catch (SqlFailure e) {

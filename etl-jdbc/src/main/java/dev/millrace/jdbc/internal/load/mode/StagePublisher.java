@@ -6,11 +6,9 @@ import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
-import dev.millrace.jdbc.internal.dialect.KeyedStatements;
 import dev.millrace.jdbc.internal.dialect.RefusedRow;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Stage;
-import dev.millrace.jdbc.internal.dialect.TableStatements;
 import dev.millrace.jdbc.internal.dialect.Traits;
 import dev.millrace.jdbc.internal.load.Load;
 import dev.millrace.jdbc.internal.load.LoadPlan;
@@ -30,8 +28,6 @@ final class StagePublisher {
     private final Session session;
     private final LoadPlan plan;
 
-    private final TableStatements sql;
-
     private final List<String> rowKey;
     /** The columns by which rows reference others of the table, and that can be null until those are there. */
     private final Set<String> selfReferences = new HashSet<>();
@@ -39,7 +35,7 @@ final class StagePublisher {
     StagePublisher(Load load) {
         this.session = load.session();
         this.plan = load.plan();
-        this.sql = load.statements();
+
         this.rowKey = plan.rowKey();
         List<String> nullWhenLeftOut = TableColumn.names(Lists.filter(
                 plan.columns(),
@@ -75,7 +71,7 @@ final class StagePublisher {
         List<TableColumn> assigned = new ArrayList<>();
         for (TableColumn column : columns) {
             if (column.generation() == TableColumn.Generation.FIXED_IDENTITY) {
-                session.first(sql.differences(stage, keys, column), row -> {
+                session.first(session.statements(plan.id(), keys).differences(stage, column), row -> {
                     throw changedIdentity(plan, column, row.getLong(1));
                 });
             } else {
@@ -127,7 +123,7 @@ final class StagePublisher {
     }
 
     private long countNew(Stage stage, List<String> keys) {
-        return session.number(new KeyedStatements(session.statements(), plan.id(), keys, null).countNew(stage));
+        return session.number(session.statements(plan.id(), keys).countNew(stage));
     }
 
     private long update(Stage stage, List<String> keys, List<TableColumn> columns) {

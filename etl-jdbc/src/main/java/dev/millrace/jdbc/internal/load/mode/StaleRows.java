@@ -2,11 +2,10 @@ package dev.millrace.jdbc.internal.load.mode;
 
 import dev.millrace.internal.text.Errors;
 import dev.millrace.jdbc.internal.catalog.ForeignKey;
+import dev.millrace.jdbc.internal.catalog.TableId;
 import dev.millrace.jdbc.internal.connect.Transaction;
 import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.dialect.Slice;
-import dev.millrace.jdbc.internal.dialect.Stage;
-import dev.millrace.jdbc.internal.dialect.TableStatements;
 import dev.millrace.jdbc.internal.dialect.Traits;
 import dev.millrace.jdbc.internal.dialect.Values;
 import dev.millrace.jdbc.internal.load.Load;
@@ -20,41 +19,42 @@ import java.util.List;
 record StaleRows(Load load, List<ForeignKey> references, List<String> key, StagingTable keys)
         implements Transaction.Deferred {
 
-    /** Deletes the rows of a slice that are not staged: now where nothing references them, else at the commit. */
-    static void removeUnstaged(Load load, List<ForeignKey> references, Stage stage, List<String> key, Slice slice) {
+    /** Deletes the rows of a slice, now where nothing references them and else at the commit, and returns their number. */
+    static long remove(Load load, List<ForeignKey> references, List<String> key, Slice rows) {
         Session session = load.session();
-        TableStatements sql = load.statements();
+        TableId table = load.plan().id();
+        if (references.isEmpty()) {
+            session.markWritten();
+            return session.update(load.statements().delete(rows), rows.values());
+        }
         // The stage comes before the first write, after which an H2 file would need a second connection for it.
         StagingTable keys = load.keyStage(key);
         session.markWritten();
-        awaitChildren(session, sql.lockUnstaged(stage, key, slice), slice);
-        session.update(sql.deleteUnstaged(stage, key, references, slice), slice.values());
-        if (session.update(sql.copyUnstagedKeys(stage, key, slice, keys.stage()), slice.values()) == 0) {
+        awaitChildren(session, table, rows);
+        long deleted = session.update(load.statements().deleteUnreferenced(rows, references), rows.values());
+        long left = session.update(session.statements(table, key).copyKeys(rows, keys.stage()), rows.values());
+        if (left == 0) {
             keys.drop();
         } else {
             keys.analyze();
-            load.transaction().defer(load.plan().id(), new StaleRows(load, references, key, keys));
+            load.transaction().defer(table, new StaleRows(load, references, key, keys));
         }
+        return deleted + left;
     }
 
     /**
      * Waits for the sessions that are adding references to some rows, and keeps others from starting. A delete that did the
      * waiting itself would cascade into what they added.
      */
-    static void awaitChildren(Session session, String lockRows, Slice slice) {
+    static void awaitChildren(Session session, TableId table, Slice slice) {
         if (session.traits().references() != Traits.References.EACH_STATEMENT) {
-            session.number(lockRows, slice.values());
+            session.number(session.statements().lockRows(table, slice.inside()), slice.values());
         }
-    }
-
-    /** Deletes the rows that nothing references now, and returns their number. */
-    long delete() {
-        return load.session().update(load.statements().deleteStaged(keys.stage(), key, references));
     }
 
     @Override
     public boolean advance() {
-        return delete() > 0;
+        return load.session().update(load.statements().deleteUnreferenced(rows(), references)) > 0;
     }
 
     @Override
@@ -63,7 +63,7 @@ record StaleRows(Load load, List<ForeignKey> references, List<String> key, Stagi
                 + (load.plan().keys().isEmpty() ? " cannot be replaced" : " cannot mirror the input");
         for (ForeignKey reference : references) {
             String child = reference.child().name();
-            load.session().first(load.statements().referencedKeys(keys.stage(), key, reference), row -> {
+            load.session().first(load.statements().referenced(rows(), reference, key), row -> {
                 throw Errors.badInput(refusal + ": the input lacks its row with " + String.join(", ", key) + " "
                         + Values.quoteFirst(row, key.size()) + ", which " + child
                         + " still references. Keep that row, or replace " + child
@@ -76,5 +76,9 @@ record StaleRows(Load load, List<ForeignKey> references, List<String> key, Stagi
     @Override
     public void discard() {
         keys.drop();
+    }
+
+    private Slice rows() {
+        return load.session().statements(load.plan().id(), key).staged(keys.stage());
     }
 }

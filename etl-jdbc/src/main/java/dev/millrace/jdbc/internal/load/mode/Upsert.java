@@ -2,7 +2,6 @@ package dev.millrace.jdbc.internal.load.mode;
 
 import dev.millrace.internal.text.Errors;
 import dev.millrace.internal.text.Messages;
-import dev.millrace.jdbc.internal.catalog.ForeignKey;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableInfo;
@@ -58,8 +57,8 @@ public record Upsert(List<String> keys, boolean deletesMissing) implements Keyed
 
     @Override
     public Route start(Load load) {
-        KeyedStatements sql = new KeyedStatements(
-                load.session().statements(), load.plan().id(), load.plan().keys(), null);
+        KeyedStatements sql =
+                load.session().statements(load.plan().id(), load.plan().keys());
         Comparison comparison = new Comparison(load, sql);
         Optional<Route> staged = comparison.route(() -> new Merge(load, sql));
         return staged.orElseGet(
@@ -74,19 +73,8 @@ public record Upsert(List<String> keys, boolean deletesMissing) implements Keyed
             LoadPlan plan = load.plan();
             session.catalog()
                     .prepareDelete(plan.id(), Slice.WHOLE, "deleteMissing() cannot delete from " + plan.name());
-            List<ForeignKey> references = session.catalog().references(plan.id());
-            session.markWritten();
-            if (!references.isEmpty()) {
-                StaleRows.awaitChildren(session, sql.lock(keys.stage()), Slice.WHOLE);
-            }
-            StaleRows stale = new StaleRows(load, references, plan.keys(), keys.table());
-            long deleted = stale.delete();
-            if (references.isEmpty() || deleted == keys.count()) {
-                stale.discard();
-                return deleted;
-            }
-            load.transaction().defer(plan.id(), stale);
-            return keys.count();
+            return StaleRows.remove(
+                    load, session.catalog().references(plan.id()), plan.keys(), sql.staged(keys.stage()));
         }
 
         @Override

@@ -60,25 +60,19 @@ final class Versions implements Comparison.Publisher {
 
     @Override
     public long remove(Comparison.Found keys) {
-        long closed = close(keys);
-        keys.table().drop();
-        return closed;
+        session.markWritten();
+        return session.update(sql.close(keys.stage()), time);
     }
 
     @Override
     public StagePublisher.Counts write(Comparison.Found changes) {
-        long closed = close(changes);
+        long closed = remove(changes);
         List<String> carried = carriedColumns();
         long opened = carried.isEmpty() ? 0 : open(changes, carried, time, time);
         // MariaDB refuses an insert that lacks a required column even if it has no rows.
         opened += opened == changes.count() ? 0 : open(changes, List.of(), time);
         long skipped = session.catalog().showsSkippedRows(plan.id()) ? changes.count() - opened : 0;
         return new StagePublisher.Counts(Math.max(0, changes.count() - skipped - closed), skipped);
-    }
-
-    private long close(Comparison.Found keys) {
-        session.markWritten();
-        return session.update(sql.close(keys.stage()), time);
     }
 
     private long open(Comparison.Found changes, List<String> carried, Object... times) {

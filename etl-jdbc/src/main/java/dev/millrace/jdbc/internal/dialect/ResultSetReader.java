@@ -1,10 +1,6 @@
-package dev.millrace.jdbc.internal.query;
+package dev.millrace.jdbc.internal.dialect;
 
 import dev.millrace.EtlException;
-import dev.millrace.jdbc.internal.dialect.ColumnReader;
-import dev.millrace.jdbc.internal.dialect.Dialect;
-import dev.millrace.jdbc.internal.dialect.RowReader;
-import dev.millrace.jdbc.internal.dialect.Session;
 import dev.millrace.jdbc.internal.driver.Sql;
 import dev.millrace.spi.Batch;
 import dev.millrace.spi.VectorBuilder;
@@ -13,10 +9,9 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a query through JDBC, in fetches that the heap can hold. */
-final class ResultSetReader implements RowReader {
+public final class ResultSetReader implements RowReader {
     /** A driver holds a whole fetch, whose rows may all be far longer than those before. This length is allowed for. */
     private static final long SUDDEN_ROW_BYTES = 1 << 20;
 
@@ -30,11 +25,12 @@ final class ResultSetReader implements RowReader {
     private long rows;
     private boolean exhausted;
 
-    ResultSetReader(Session session, String sql, @Nullable Object[] arguments, Describer describer)
+    /** Runs a statement that {@link Session#open} has made of the SQL. */
+    public ResultSetReader(
+            Session session, Statement statement, String sql, ColumnReader.Factory factory, Describer describer)
             throws SQLException {
-        Dialect.OpenQuery query = session.dialect().openQuery(session, sql, arguments);
         this.session = session;
-        this.statement = query.statement();
+        this.statement = statement;
         try {
             int preferred = statement.getFetchSize();
             if (preferred >= 0) {
@@ -42,7 +38,7 @@ final class ResultSetReader implements RowReader {
             }
             this.result = session.call(statement, () -> Sql.query(statement, sql));
             ResultSetMetaData columns = result.getMetaData();
-            this.readers = session.call(statement, () -> describer.describe(columns, query.readers()));
+            this.readers = session.call(statement, () -> describer.describe(columns, factory));
             this.mostFetchRows = Math.min(
                     preferred > 0 ? preferred : Batch.TARGET_ROWS, session.call(statement, () -> rowsThatFit(columns)));
         } catch (SQLException | RuntimeException e) {
