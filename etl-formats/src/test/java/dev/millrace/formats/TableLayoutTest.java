@@ -260,6 +260,13 @@ class TableLayoutTest {
     }
 
     @Test
+    void subtotalsFarDownAreFoundByTheTotalThatEndsThem() {
+        String group = DATA.repeat(5_000) + "Välisumma,35000,325000\n";
+
+        assertThat(report(csv(HEADER + group + group)).rowsWritten()).isEqualTo(30_000);
+    }
+
+    @Test
     void aMeanBelowManyRowsIsABadRow() {
         assertFails(csv(HEADER + DATA.repeat(30) + "Moyenne,2.33,21.67\n"), "line 92", "skipFooter(1)");
     }

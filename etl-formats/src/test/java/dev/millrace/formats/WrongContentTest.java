@@ -40,6 +40,7 @@ class WrongContentTest {
         assertFails(Sources.path(write(folder, "a.zip", zip("in.csv", PAGE))), "a.zip!in.csv", "HTML");
         assertFails(csv(zip("[Content_Types].xml", "")), "Excel workbook");
         assertFails(csv("%PDF-1.7\n"), "PDF");
+        assertFails(csv(new byte[] {9, 4, 6, 0, 0, 0, 16, 0}), "Excel 4");
         assertFails(csv("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"), "Git LFS");
     }
 

@@ -8,16 +8,13 @@ import dev.millrace.formats.internal.read.CellFile;
 import dev.millrace.formats.internal.read.CellReader;
 import dev.millrace.formats.internal.text.TextChunk;
 import dev.millrace.formats.internal.text.TextChunks;
-import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.TextFormat;
-import dev.millrace.spi.Workers;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** One table of a CSV file. */
 record CsvFile(CsvGrid grid, Table found) implements CellFile {
@@ -50,19 +47,11 @@ record CsvFile(CsvGrid grid, Table found) implements CellFile {
     public CellReader open(Input input) throws IOException {
         TextChunks chunks = new TextChunks(input, options(), grid.chunkBytes());
         TextChunks.RecordEnds ends = recordEnds();
-        return new CellReader() {
-            @Override
-            public Workers.@Nullable Task<List<Cells>> next() throws IOException {
-                chunks.skipTo(dataLine());
-                TextChunk chunk = chunks.next(ends);
-                return chunk == null ? null : new ChunkParser(CsvFile.this, chunk);
-            }
-
-            @Override
-            public void close() throws IOException {
-                chunks.close();
-            }
-        };
+        return CellReader.of(chunks, () -> {
+            chunks.skipTo(dataLine());
+            TextChunk chunk = chunks.next(ends);
+            return chunk == null ? null : new ChunkParser(this, chunk);
+        });
     }
 
     @Override

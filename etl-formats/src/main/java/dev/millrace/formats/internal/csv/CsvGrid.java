@@ -15,7 +15,6 @@ import dev.millrace.spi.TextFormat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +35,8 @@ record CsvGrid(
         ReadOptions options,
         int chunkBytes)
         implements GridFile {
-    /** Rows as text take some twenty times their bytes. */
-    private static final int CHUNK_BYTES = 32 << 10;
+    /** The first rows are enough for most files, and rows as text take some twenty times their bytes. */
+    private static final int FIRST_BYTES = 1 << 10, MOST_BYTES = 32 << 10;
 
     @Override
     public CellFile file(Table table) {
@@ -50,25 +49,29 @@ record CsvGrid(
 
     @Override
     public Reader rows(Input input, long from) throws IOException {
-        TextChunks chunks = new TextChunks(
-                input, options, (int) (input.size() < 0 ? CHUNK_BYTES : Math.min(CHUNK_BYTES, input.size() + 2)));
+        TextChunks chunks = new TextChunks(input, options, FIRST_BYTES);
         TextChunks.RecordEnds ends = new CsvRecordEnds(dialect);
-        return new Reader() {
-            @Override
-            public @Nullable Supplier<@Nullable Row> next() throws IOException {
-                chunks.skipTo(Math.max(from, firstLine));
-                TextChunk chunk = chunks.next(ends);
-                return chunk == null ? null : rowsOf(chunk);
-            }
-
-            @Override
-            public void close() throws IOException {
-                chunks.close();
-            }
-        };
+        return new Reader(
+                () -> {
+                    chunks.skipTo(Math.max(from, firstLine));
+                    TextChunk chunk = chunks.next(ends);
+                    chunks.grow(MOST_BYTES);
+                    return chunk == null ? null : () -> rowsOf(chunk);
+                },
+                chunks);
     }
 
-    private Supplier<@Nullable Row> rowsOf(TextChunk chunk) {
+    @Override
+    public String name() {
+        return "";
+    }
+
+    @Override
+    public boolean isHidden() {
+        return false;
+    }
+
+    private List<Row> rowsOf(TextChunk chunk) {
         chunk.checkEncoding();
         FieldSplitter splitter = new FieldSplitter(chunk, dialect, values);
         int room = Math.min(chunk.length() + 1, options.limits().columns());
@@ -76,27 +79,21 @@ record CsvGrid(
         TextFormat.DecimalMark mark =
                 options.typing().format(dialect.decimalMark()).decimalMark();
         boolean comma = mark == TextFormat.DecimalMark.COMMA || mark == TextFormat.DecimalMark.LIKELY_COMMA;
-        return () -> {
-            while (splitter.hasMore()) {
-                long line = splitter.line;
-                char lead = (char) chunk.bytes()[splitter.position];
-                int fields = splitter.split(0, room);
-                if (splitter.reach > 0
-                        || (options.table().keepsEmptyRows()
-                                && fields > 1
-                                && line > options.table().firstLine())) {
-                    splitter.unescape(0, Math.min(fields, room));
-                    return new Row(
-                            line,
-                            splitter.line,
-                            texts(chunk.bytes(), splitter, Math.min(fields, room)),
-                            fields,
-                            lead,
-                            comma ? ',' : '.');
-                }
+        List<Row> rows = new ArrayList<>();
+        while (splitter.hasMore()) {
+            long line = splitter.line;
+            boolean quoted = chunk.bytes()[splitter.position] == '"';
+            int fields = splitter.split(0, room);
+            boolean keepsEmpty = options.table().keepsEmptyRows()
+                    && fields > 1
+                    && line > options.table().firstLine();
+            if (splitter.reach > 0 || keepsEmpty) {
+                splitter.unescape(0, Math.min(fields, room));
+                List<String> texts = texts(chunk.bytes(), splitter, Math.min(fields, room));
+                rows.add(new Row(line, splitter.line, texts, fields, quoted, comma ? ',' : '.'));
             }
-            return null;
-        };
+        }
+        return rows;
     }
 
     private static List<String> texts(byte[] bytes, FieldSplitter splitter, int fields) {

@@ -25,6 +25,7 @@ enum Content {
             "\\xD0\\xCF\\x11\\xE0",
             "a workbook with a password, or one in Excel's old .xls format",
             "Save it as .xlsx without a password; or end its name in .xls, and add the dependency dev.millrace:etl-xls"),
+    OLD_WORKSHEET("\\x09[\\x00\\x02\\x04][\\x04\\x06]\\x00", "a worksheet of Excel 4 or older", "Save it as .xlsx"),
     BZIP2("BZh\\d1AY&SY", "bzip2 data", "End its name in .bz2, or unpack it first"),
     XZ("\\xFD7zXZ", "xz data", "End its name in .xz, or unpack it first"),
     ZSTANDARD(

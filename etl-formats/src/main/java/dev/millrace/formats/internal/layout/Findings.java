@@ -3,31 +3,33 @@ package dev.millrace.formats.internal.layout;
 import dev.millrace.Origin;
 import dev.millrace.formats.internal.input.TableOptions;
 import dev.millrace.internal.text.Errors;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that are no data, or may be none, with the sentences that say so. */
 final class Findings {
-    static final String TOTAL = "of totals";
-    static final String REPEAT = "of the header again";
-    static final String COMMENT = "of comments or dashes";
-    static final String NOTE = "below the table";
-    private static final int MOST_DOUBTS = 100_000;
-    private static final int MOST_NAMED = 10;
+    static final String TOTAL = "of totals",
+            REPEAT = "of the header again",
+            COMMENT = "of comments or dashes",
+            NOTE = "below the table";
+    private static final int MOST_DOUBTS = 100_000, MOST_NAMED = 10;
 
     /** The lines of the rows that were passed over for one reason, and the first of them. */
     private record Passed(String first, LongStream.Builder lines) {}
+
+    private record Doubt(long line, int filled, String shown) {}
 
     /** The line of the last row that is no note. */
     long lastLine;
@@ -35,30 +37,23 @@ final class Findings {
     final List<String> notes = new ArrayList<>();
     private final String file;
     private final Map<String, Passed> passedOver = new LinkedHashMap<>();
-    private final Map<Long, String> doubts = new HashMap<>();
 
-    /** The lines of the first and the last rows, from which the advice counts. */
-    private final Deque<Long> first = new ArrayDeque<>();
+    /** By the index of each row. */
+    private final NavigableMap<Long, Doubt> doubts = new TreeMap<>();
 
-    private final Deque<Long> last = new ArrayDeque<>();
+    /** The indexes of the first and the latest rows that are passed over or in doubt, from which the advice counts. */
+    private final NavigableSet<Long> noData = new TreeSet<>();
 
-    private long rows;
-    private long firstValueLine = Long.MAX_VALUE;
-    private long lastTotal = -1;
+    private long firstIndex, rows, lastTotal = -1;
 
     Findings(String file) {
         this.file = file;
     }
 
-    void count(Row row) {
-        if (rows++ < RowWindow.WITNESSES) {
-            first.add(row.line);
-        }
-        firstValueLine = row.hasValue ? Math.min(firstValueLine, row.line) : firstValueLine;
-        last.addFirst(row.line);
-        if (last.size() > Prose.MOST_ROWS) {
-            last.removeLast();
-        }
+    /** Counts the next row, and returns it. */
+    Row count(Row row) {
+        firstIndex = row.index - rows++;
+        return row;
     }
 
     void passOver(Row row, String why) {
@@ -67,22 +62,17 @@ final class Findings {
                 .lines()
                 .add(row.line);
         lastTotal = why.equals(TOTAL) ? Math.max(lastTotal, row.line) : lastTotal;
+        doubts.remove(row.index);
+        exclude(row);
     }
 
     void doubt(Row row) {
-        doubts.put(row.line, row.shown());
+        doubts.put(row.index, new Doubt(row.line, row.filled, row.shown()));
+        exclude(row);
         if (doubts.size() > MOST_DOUBTS) {
             throw Errors.badInput(
                     new Origin(file, row.line) + ": " + row.shown()
                             + " is one of very many rows that are unlike the others. Say skipFooter(0) to load them all as data.");
-        }
-    }
-
-    /** Reports a last row that is read as data, though it is called total. */
-    void namesake(Row row) {
-        if (row.line == lastLine && !doubts.containsKey(row.line)) {
-            notes.add(new Origin(file, row.line) + ": " + row.shown()
-                    + " was read as data, as it is no sum of the others. If it is a total, say skipFooter(1).");
         }
     }
 
@@ -95,7 +85,7 @@ final class Findings {
     }
 
     boolean isEmpty() {
-        return passedOver.isEmpty() && doubts.isEmpty();
+        return noData.isEmpty();
     }
 
     boolean endsInTotal() {
@@ -110,9 +100,9 @@ final class Findings {
                         .flatMapToLong(this::report)
                         .sorted()
                         .toArray();
+        Map<Long, String> reasons = doubts.isEmpty() ? Map.of() : reasons(heading, options);
         boolean toEnd = watch != null || (endsGrid && !passedOver.containsKey(NOTE));
         long end = toEnd ? Long.MAX_VALUE : Math.max(lastLine, heading.header.dataLine() - 1);
-        Map<Long, String> reasons = isEmpty() ? Map.of() : reasons(heading.rows.size(), options, lines);
         return new Table(
                 "", grid, heading.header, end, rows - lines.length, lines, reasons, List.copyOf(notes), null, watch);
     }
@@ -128,42 +118,67 @@ final class Findings {
         return Arrays.stream(lines);
     }
 
-    /** The advice takes the doubts at both ends, so that it is right at the first try. */
-    private Map<Long, String> reasons(int headerRows, TableOptions options, long[] passed) {
-        doubts.keySet().removeIf(line -> Arrays.binarySearch(passed, line) >= 0);
-        List<Long> above = options.rowsAfterHeader() == null ? noData(first, passed, doubts::containsKey) : List.of();
-        // A closing balance is a sum only with the opening one.
-        List<Long> below =
-                noData(last, passed, line -> doubts.containsKey(line) || (line == lastTotal && !above.isEmpty()));
-        String top =
-                (headerRows > 1 ? "headerRows(" + headerRows + ")." : "") + "skipRowsAfterHeader(" + above.size() + ")";
-        String end = "skipFooter(" + (below.size() + Objects.requireNonNullElse(options.footerRows(), 0)) + ")";
-        String advice = above.isEmpty() ? end : below.isEmpty() ? top : top + "." + end;
+    private void exclude(Row row) {
+        noData.add(row.index);
+        if (noData.size() > 2 * RowWindow.MOST_ROWS) {
+            noData.remove(noData.higher(firstIndex + RowWindow.MOST_ROWS));
+        }
+    }
+
+    /** The advice takes what is no data at both ends, so that it is right at the first try. */
+    private Map<Long, String> reasons(Heading heading, TableOptions options) {
+        long firstData = firstIndex, end = firstIndex + rows;
+        while (options.rowsAfterHeader() == null && noData.contains(firstData)) {
+            firstData++;
+        }
+        while (end > firstData && noData.contains(end - 1)) {
+            end--;
+        }
+        long footer = firstIndex + rows - end;
+        String advice =
+                footer == 0 ? "" : "skipFooter(" + (footer + Objects.requireNonNullElse(options.footerRows(), 0)) + ")";
+        Map.Entry<Long, Doubt> top = doubts.lowerEntry(firstData);
         Map<Long, String> reasons = new HashMap<>();
-        doubts.forEach((line, shown) -> {
-            String reason =
-                    "around it, and may be a heading or a total. Say rejects(...) to set such rows aside, or skipFooter(0) to load them as data";
-            if (above.contains(line)) {
-                reason = "below it, and may be units, more names or a total. Say " + advice
-                        + " to leave it out, headerRows(" + (headerRows + 1) + ") to join it to the names, skipRows("
-                        + (line - 1) + ") if it is the real header, or skipRowsAfterHeader(0) to load it as data";
-            } else if (first.contains(line + 1) && line + 1 == firstValueLine) {
-                reason = "below it, and may be the real header. Say skipRows(" + (line - 1)
-                        + ") if it is, or rejects(...) to set it aside";
-            } else if (below.contains(line)) {
-                reason = "above it, and may be a total, a balance or a note. Say " + advice
-                        + " to leave out the last rows, or skipFooter(0) to load them as data";
-            }
-            reasons.put(line, shown + " is unlike the rows " + reason);
-        });
+        explain(
+                doubts,
+                reasons,
+                "around it, and may be a heading or a total. Say rejects(...) to set such rows aside, or skipFooter(0) to load them as data");
+        if (top != null) {
+            long count = top.getKey() - firstIndex + 1;
+            int headerRows = heading.rows.size();
+            String realHeader = "skipRows(" + (top.getValue().line() - 1) + ")";
+            String leaveOut =
+                    (headerRows > 1 ? "headerRows(" + headerRows + ")." : "") + "skipRowsAfterHeader(" + count + ")";
+            // A row that names more columns than the header does is the real one.
+            boolean isReal = top.getValue().filled() > heading.named;
+            advice = (isReal ? realHeader : leaveOut) + (footer == 0 ? "" : ".") + advice;
+            String choices = isReal
+                    ? " if it is the real header, " + leaveOut + " to leave it out"
+                    : " to leave it out, " + realHeader + " if it is the real header";
+            explain(
+                    doubts.headMap(firstData),
+                    reasons,
+                    "below it, and may be units, more names or a total. Say " + advice + choices + ", headerRows("
+                            + (headerRows + count)
+                            + ") to join it to the names, or skipRowsAfterHeader(0) to load it as data");
+        }
+        explain(
+                doubts.tailMap(end),
+                reasons,
+                "above it, and may be a total, a balance or a note. Say " + advice
+                        + " to leave out the last rows, or skipFooter(0) to load them as data");
         return reasons;
     }
 
-    /** Returns the rows at one end that are no data, up to the last of them that is in doubt. */
-    private List<Long> noData(Deque<Long> end, long[] passed, Predicate<Long> inDoubt) {
-        List<Long> lines = end.stream()
-                .takeWhile(line -> doubts.containsKey(line) || Arrays.binarySearch(passed, line) >= 0)
-                .toList();
-        return lines.subList(0, lines.stream().map(inDoubt::test).toList().lastIndexOf(true) + 1);
+    private static void explain(Map<Long, Doubt> some, Map<Long, String> reasons, String reason) {
+        some.values().forEach(doubt -> reasons.put(doubt.line(), doubt.shown() + " is unlike the rows " + reason));
+    }
+
+    /** Reports a last row that is read as data, though it is called total. */
+    void namesake(Row row, boolean isLast) {
+        if (isLast && row.label == Label.TOTAL && !noData.contains(row.index)) {
+            notes.add(new Origin(file, row.line) + ": " + row.shown()
+                    + " was read as data, as it is no sum of the others. If it is a total, say skipFooter(1).");
+        }
     }
 }

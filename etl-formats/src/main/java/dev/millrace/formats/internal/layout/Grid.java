@@ -1,10 +1,12 @@
 package dev.millrace.formats.internal.layout;
 
 import dev.millrace.formats.internal.input.Input;
+import dev.millrace.spi.Workers;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.function.Supplier;
+import java.util.List;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows and columns among which tables lie: a CSV file or a sheet. It holds nothing open. */
@@ -13,18 +15,15 @@ public interface Grid extends Serializable {
     Reader rows(Input input, long firstLine) throws IOException;
 
     /** Returns the name of a sheet; empty for a file of text. */
-    default String name() {
-        return "";
-    }
+    String name();
 
-    default boolean isHidden() {
-        return false;
-    }
+    boolean isHidden();
 
-    /** One pass over the rows. */
-    interface Reader extends Closeable {
-        /** Returns the next rows, which any one thread may ask for until it gets null; null at the end. */
-        @Nullable
-        Supplier<@Nullable Row> next() throws IOException;
+    /** One pass over the rows: {@code next} gives the work that makes some more, and null at the end. */
+    record Reader(IOSupplier<Workers.@Nullable Task<List<Row>>> next, Closeable resource) implements Closeable {
+        @Override
+        public void close() throws IOException {
+            resource.close();
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.formats.internal.layout;
 import dev.millrace.internal.text.Names;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,22 +14,23 @@ import java.util.Set;
  *
  * @param names a distinct name for each column
  * @param written each name as the file has it; empty for a column that has none, which is dropped if it holds nothing
+ * @param columns the names, less those of columns with no name and no value in the first rows
  * @param line the header's first line; 0 if the table has none
  * @param dataLine rows that start before this line are not data
  * @param fewestFields how many fields a row of CSV must have
  * @param spareFields how many empty fields it may have past the last column
- * @param filled the columns that hold something in the first rows
+ *
  */
 public record Header(
         List<String> names,
         List<String> written,
+        List<String> columns,
         long line,
         long dataLine,
         int fewestFields,
-        int spareFields,
-        BitSet filled)
+        int spareFields)
         implements Serializable {
-    static final Header NONE = new Header(List.of(), List.of(), 0, Long.MAX_VALUE, 0, 0, new BitSet());
+    static final Header NONE = new Header(List.of(), List.of(), List.of(), 0, Long.MAX_VALUE, 0, 0);
 
     /** Tells whether a row may have so many fields, given how many there are up to the last that holds something. */
     public boolean accepts(int fields, int reach) {

@@ -5,11 +5,11 @@ import dev.millrace.formats.internal.input.ReadOptions;
 import dev.millrace.formats.internal.input.TableOptions;
 import dev.millrace.internal.text.Names;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Takes the rows that name a table's columns from the start of a window. */
@@ -19,207 +19,199 @@ final class Heading {
     /** Each column that a row lacks takes room that its bytes do not account for. */
     private static final int MOST_LACKING = 16;
 
-    /** W3C logs name their columns in a comment. */
-    private static final String FIELDS = "#Fields:";
-
-    final Header header;
-    final Row top;
     final List<Row> rows = new ArrayList<>();
 
     /** The first rows of data. */
     final List<Row> sample;
 
     final Shape shape;
+    final Header header;
+
+    /** How many columns have a name. */
+    final int named;
+
+    /** The index of the row below the header. */
+    final long firstIndex;
 
     /** Whether the first row could be names as well as data. */
     boolean inDoubt;
 
-    /** Takes whether the first row is known to be a header, and the first line that the table may have. */
-    Heading(RowWindow window, ReadOptions options, boolean known, long firstLine) {
+    /** Takes the first line that the table may have. */
+    Heading(RowWindow window, ReadOptions options, long firstLine) {
         TableOptions table = options.table();
-        top = window.get(0);
-        Integer given = table.headerRows();
-        int count = given != null ? given : known || !isData(window) ? 1 : 0;
-        boolean declared = options.typing().schema() != null
-                ? declares(options, top)
-                : options.typing().types().stream().anyMatch(type -> top.texts().contains(type.name()));
-        while (given == null
-                && count > 0
-                && count < MOST_ROWS
-                && table.rowsAfterHeader() == null
-                && !declared
-                && continues(window, 0, count)) {
-            count++;
-        }
-        long dataLine = firstLine;
-        long skipped = Objects.requireNonNullElse(table.rowsAfterHeader(), 0);
+        Row top = window.get(0);
+        int count = table.headerRows() != null ? table.headerRows() : countRows(window, options);
         boolean isRuled = count > 0
-                && table.rowsAfterHeader() == null
                 && window.has(count)
                 && window.get(count).isRule()
                 && window.get(count).filled >= Math.min(2, top.filled);
-        for (int taken = 0; window.has(0) && taken < count + (isRuled ? 1 : skipped); taken++) {
+        long skipped = Objects.requireNonNullElse(table.rowsAfterHeader(), isRuled ? 1 : 0);
+        long dataLine = table.hasHeader() ? top.line : firstLine;
+        for (long taken = 0; taken < count + skipped && window.has(0); taken++) {
             Row row = window.take();
             dataLine = row.nextLine;
             if (taken < count) {
                 rows.add(row);
             }
         }
+        firstIndex = top.index + count + skipped;
         sample = window.below(-1);
         shape = Shape.of(sample);
-        int named = 0;
-        int width = top.fields == Row.ANY_FIELDS ? Math.max(top.reach, shape.width()) : top.fields;
-        for (Row row : rows) {
-            named = Math.max(named, row.reach);
-            width = Math.max(width, Math.max(row.fields, row.reach));
-        }
         Schema schema = table.hasHeader() ? null : options.typing().schema();
-        int unnamed = count == 1 && hasRowNames() ? 1 : 0;
-        List<String> written = schema != null ? schema.names() : join(width, unnamed);
-        List<String> names = schema != null ? written : Header.distinct(written);
-        named = count == 0 ? names.size() : unnamed + named;
-        int usual = shape.fields();
-        boolean allShort = count > 0 && sample.size() > 1 && usual > 1;
-        // An empty field too many is a trailing delimiter, unless the last value may be empty and was pushed along.
-        boolean lastMayBeEmpty = false;
-        BitSet filled = new BitSet();
-        for (Row row : sample) {
-            allShort &= row.fields == usual;
-            lastMayBeEmpty |= row.fields >= names.size() && row.reach < named;
-            for (int column = filled.nextClearBit(0); column < row.reach; column = filled.nextClearBit(column + 1)) {
-                filled.set(column, row.has(column));
+        List<String> written = schema != null ? schema.names() : join(top);
+        header = header(count == 0 ? Header.distinct(written) : written, dataLine);
+        named = header.written().size() - Collections.frequency(header.written(), "");
+    }
+
+    private int countRows(RowWindow window, ReadOptions options) {
+        Row top = window.get(0);
+        if (declares(options, top)
+                || options.typing().types().stream()
+                        .anyMatch(type -> top.texts().contains(type.name()))) {
+            return 1;
+        }
+        boolean isKnown = options.table().linesAbove() != null && top.index == 0;
+        int count = !isKnown && isData(window) ? 0 : 1;
+        while (count > 0
+                && count < MOST_ROWS
+                && options.table().rowsAfterHeader() == null
+                && continues(window, 0, count)) {
+            count++;
+        }
+        return count;
+    }
+
+    private Header header(List<String> written, long dataLine) {
+        List<String> names = Header.distinct(written);
+        List<String> columns = new ArrayList<>();
+        int needed = 0;
+        for (int column = 0; column < names.size(); column++) {
+            needed = written.get(column).isEmpty() ? needed : column + 1;
+            if (needed > column || shape.kind(column) != Cell.Kind.EMPTY) {
+                columns.add(names.get(column));
             }
         }
-        int fewest = Math.max(allShort ? Math.min(usual, named) : named, names.size() - MOST_LACKING);
+        int usual = shape.fields();
+        boolean allShort = !rows.isEmpty() && sample.size() > 1 && usual > 1;
+        // An empty field too many is a trailing delimiter, unless the last value may be empty and was pushed along.
+        boolean lastMayBeEmpty = false;
+        for (Row row : sample) {
+            allShort &= row.fields == usual;
+            lastMayBeEmpty |= row.fields >= names.size() && row.reach < needed;
+        }
+        int fewest = Math.max(allShort ? Math.min(usual, needed) : needed, names.size() - MOST_LACKING);
         int spare = lastMayBeEmpty ? Math.max(0, usual - names.size()) : Integer.MAX_VALUE;
-        header = new Header(
-                names, count == 0 ? names : written, count == 0 ? 0 : top.line, dataLine, fewest, spare, filled);
+        long line = rows.isEmpty() ? 0 : rows.get(0).line;
+        return new Header(names, written, columns.equals(names) ? names : columns, line, dataLine, fewest, spare);
     }
 
     /** Tells whether a row names every column of the declared schema. */
     static boolean declares(ReadOptions options, Row row) {
         Schema schema = options.typing().schema();
         return schema != null
-                && row.filled >= schema.size()
                 && row.texts().stream()
                         .map(Names::fold)
-                        .collect(Collectors.toSet())
+                        .toList()
                         .containsAll(schema.names().stream().map(Names::fold).toList());
     }
 
     /** Tells whether a row goes on with the header that starts at {@code top}: it fills gaps there, or cannot be data. */
     static boolean continues(RowWindow window, int top, int index) {
-        Row row = window.has(index) ? window.get(index) : null;
-        List<Row> below =
-                row == null || row.filled == 0 || !row.mayName() || row.isRule() ? List.of() : window.below(index);
-        if (row == null || below.isEmpty()) {
+        Row row = window.has(index + 1) ? window.get(index) : null;
+        if (row == null || row.hasFigure || row.isRule() || row.filled == 0) {
             return false;
         }
         Row above = window.get(index - 1);
+        List<Row> below = window.below(index);
         Shape shape = Shape.of(below);
         int names = shape.names(row);
-        boolean tooLong = index == top + 1
-                && above.fields != Row.ANY_FIELDS
-                && row.reach > above.fields
-                && above.fields < shape.fields();
-        if (tooLong
-                || row.texts().equals(above.texts())
-                || (row.hasValue && (names == 0 || below.get(0).hasYears()))
-                || shape.valueColumns()
-                        .anyMatch(column -> row.has(column)
-                                && below.stream()
-                                        .anyMatch(other -> other.text(column).equals(row.text(column))))) {
+        IntPredicate recurs = column -> shape.kind(column).isValue()
+                && below.stream().anyMatch(other -> other.text(column).equals(row.text(column)));
+        boolean tooLong = index == top + 1 && above.fields != Row.ANY_FIELDS && row.reach > above.fields;
+        boolean likeData = row.count(recurs) > 0 || (row.hasValue && !window.hasNames(index));
+        if (below.isEmpty() || tooLong || likeData || row.texts().equals(above.texts())) {
             return false;
         }
-        boolean fillsGap = row.columns().anyMatch(column -> !above.has(column) && (column > above.first || names > 1));
+        boolean fillsGap = row.count(column -> !above.has(column) && (column > above.first || names > 1)) > 0;
         boolean leavesKey = !row.has(shape.key()) && below.stream().limit(3).allMatch(other -> other.has(shape.key()));
+        boolean bracketed = row.count(column -> "([".indexOf(row.text(column).charAt(0)) >= 0) == row.filled;
         if (names == 0) {
             return leavesKey
                     && (index > top + 1
                             || (fillsGap && row.filled > 1 && window.get(top).has(shape.key())));
         }
-        boolean symbols = row.columns()
-                .noneMatch(column -> Character.isLetterOrDigit(row.text(column).charAt(0)));
         return fillsGap
-                || (row.hasValue
-                        ? leavesKey && names > 1
-                        : (symbols
-                                ? leavesKey || row.filled > 1
-                                : names > 1 && (leavesKey || (names == row.filled && below.size() > 1))));
+                || bracketed
+                || (names > 1 && (leavesKey || (names == row.filled && !row.hasValue && below.size() > 1)));
     }
 
-    /** R quotes the names of the columns, and starts each row with a quoted name of its own, which has none above it. */
-    private boolean hasRowNames() {
-        return top.quoted
-                && sample.size() > 1
-                && sample.stream()
-                        .allMatch(row -> row.quoted && row.fields == top.fields + 1 && row.reach == row.fields)
-                && sample.stream().map(row -> row.text(0)).distinct().count() == sample.size();
-    }
-
-    /** Tells whether the first row cannot be names. Where it has values like those below and still could be, that is a doubt. */
+    /** Tells whether the first row cannot be names: it has values like those below. Whole numbers that differ leave a doubt. */
     private boolean isData(RowWindow window) {
         Row row = window.get(0);
         if (!row.hasValue) {
             return false;
         }
-        List<Row> below = row.filled > 1
-                ? window.below(0)
-                : IntStream.range(1, 6)
-                        .filter(window::has)
-                        .mapToObj(window::get)
-                        .toList();
-        Shape shape = Shape.of(below);
-        int[] alike = row.columns()
-                .filter(column ->
-                        row.kind(column).isValue() && (below.isEmpty() || row.kind(column) == shape.kind(column)))
-                .toArray();
-        if (row.columns().anyMatch(column -> shape.isName(row, column)) || alike.length == 0) {
-            return false;
-        }
-        boolean whole = Arrays.stream(alike).allMatch(column -> row.text(column).matches("0|[1-9]\\d{0,8}"));
-        boolean years = Arrays.stream(alike).allMatch(column -> row.cell(column).isYear());
-        if (below.isEmpty() && alike.length < row.filled) {
-            return false;
-        } else if (years
+        List<Row> below = row.filled > 1 || !window.has(1) ? window.below(0) : List.of(window.get(1));
+        Shape shape = Shape.of(below.isEmpty() ? List.of(row) : below);
+        List<String> alike = IntStream.range(0, row.reach)
+                .filter(column -> row.kind(column).isValue() && row.kind(column) == shape.kind(column))
+                .mapToObj(row::text)
+                .toList();
+        boolean hasName = row.count(column -> shape.kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING)
+                > alike.size();
+        boolean namesYears = !row.hasFigure
+                && !row.hasDate
+                && !row.kind(0).isValue()
                 && !below.isEmpty()
-                && (row.label().kind().isText() || row.first > 0)
-                && !Arrays.stream(alike)
-                        .allMatch(column -> below.get(0).cell(column).isYear())) {
+                && (below.get(0).hasFigure || !below.get(0).hasValue);
+        if (alike.isEmpty()
+                || hasName
+                || namesYears
+                || (below.isEmpty() && !row.hasFigure && alike.size() < row.filled)) {
             return false;
         }
         // 0,1,2, as pandas writes, or name,1,2.
-        int from = row.kind(0).isValue() || row.text(alike[0]).equals("0") ? 0 : 1;
-        boolean numbered = (alike.length > 1 || (row.first > 0 && from == 0))
-                && IntStream.range(0, alike.length)
-                        .allMatch(n -> row.text(alike[n]).equals(String.valueOf(from + n)));
-        boolean repeats =
-                !years && Arrays.stream(alike).mapToObj(row::text).distinct().count() < alike.length;
-        inDoubt = whole && !numbered && !repeats;
-        return !whole || repeats;
+        int from = row.kind(0).isValue() || alike.get(0).equals("0") ? 0 : 1;
+        boolean numbered = row.reach > 1
+                && alike.equals(IntStream.range(from, from + Math.max(row.first > 0 ? 1 : 2, alike.size()))
+                        .mapToObj(String::valueOf)
+                        .toList());
+        boolean mayName = alike.stream().allMatch(text -> text.matches("0|[1-9]\\d{0,8}"))
+                && (!row.hasFigure || Set.copyOf(alike).size() == alike.size());
+        inDoubt = mayName && !numbered;
+        return !mayName;
     }
 
     /** Joins the names of each column. A name with another below it spans the blanks to its right, as far as the name above it does. */
-    private List<String> join(int width, int unnamed) {
-        String[] names = new String[unnamed + width];
-        Arrays.fill(names, "");
-        BitSet starts = new BitSet();
-        for (int level = 0; level < rows.size(); level++) {
-            List<Row> lower = rows.subList(level + 1, rows.size());
-            String span = "";
-            for (int column = 0; column < width; column++) {
-                int at = column;
-                boolean hasLower = !lower.isEmpty() && lower.stream().anyMatch(row -> row.has(at));
-                String own = rows.get(level).text(column);
-                own = own.startsWith(FIELDS) ? own.substring(FIELDS.length()) : own;
-                String name = own.isEmpty() && hasLower && !starts.get(column) ? span : own;
-                // A run may remember very many files with the same names.
-                names[unnamed + at] =
-                        String.join(" ", names[unnamed + at], name).strip().intern();
-                span = hasLower ? name : "";
-                starts.set(column, starts.get(column) || !own.isEmpty());
-            }
+    private List<String> join(Row top) {
+        int width = top.fields == Row.ANY_FIELDS ? Math.max(top.reach, shape.width()) : top.fields;
+        for (Row row : rows) {
+            width = Math.max(width, Math.max(row.fields, row.reach));
         }
-        return List.of(names);
+        // R quotes its names, and starts each row with a quoted name of its own, which has none above it.
+        boolean hasRowNames = rows.size() == 1
+                && top.quoted
+                && sample.size() > 1
+                && sample.stream().allMatch(row -> row.quoted && row.reach == top.fields + 1);
+        List<String> names = new ArrayList<>(hasRowNames ? List.of("") : List.of());
+        String[] spans = new String[rows.size()];
+        for (int column = 0; column < width; column++) {
+            int lowest = rows.size() - 1;
+            while (lowest >= 0 && !rows.get(lowest).has(column)) {
+                lowest--;
+            }
+            String name = "";
+            for (int level = 0, own = 0; level < spans.length; level++) {
+                // W3C logs name their columns in a comment.
+                String text = rows.get(level).text(column).replace("#Fields:", "");
+                own += text.isEmpty() ? 0 : 1;
+                text = own == 0 && level < lowest && column > 0 ? spans[level] : text;
+                spans[level] = level < lowest ? text : "";
+                name = (name + " " + text).strip();
+            }
+            // A run may remember very many files with the same names.
+            names.add(name.intern());
+        }
+        return names;
     }
 }

@@ -79,8 +79,8 @@ public final class Layout {
 
     /** Tells whether the header comes again directly below a table, with more or fewer names at its end, as in a log that grew. */
     private static boolean changesColumns(Table first, Table next) {
-        List<String> before = first.columns();
-        List<String> after = next.columns();
+        List<String> before = first.header().columns();
+        List<String> after = next.header().columns();
         int shared = Math.min(before.size(), after.size());
         return first.header().line() > 0
                 && next.header().line() == first.lastLine() + 1
@@ -144,24 +144,21 @@ public final class Layout {
         boolean isSlight = false;
         try (Grid.Reader reader = grid.rows(input, Math.max(from, table.firstLine()))) {
             RowWindow window = new RowWindow(reader, workers, Objects.requireNonNullElse(table.footerRows(), 0), to);
-            if (!window.has(0) && window.footerLine() > 0) {
+            if (window.endsBefore(0) && window.footerLine() > 0) {
                 // The footer that the user gave is longer than the table, which still has its header.
                 return survey(grid, given.withTable(table.withFooterRows(0)), from, window.footerLine(), false);
             }
-            Prose prose = new Prose(window, table.headerRows());
+            Prose prose = new Prose(window);
             if (window.has(0)) {
-                int known = table.linesAbove() != null || !table.hasHeader() ? 0 : prose.declaredHeader(given);
-                int start = known >= 0 ? known : from > 0 ? 0 : prose.nextTable(false);
-                int only = start < 0 ? prose.onlyTable() : start;
-                isSlight = start < 0 && prose.isSlight(only);
-                all.add(read(grid, window, given, only, known >= 0, from, mayStop));
+                int start = table.linesAbove() != null || !table.hasHeader() || from > 0 ? 0 : prose.firstTable(given);
+                boolean hasHeader = window.has(1) && window.get(0).filled > 1 && !window.get(0).hasValue;
+                isSlight = start < 0
+                        && !window.has(100)
+                        && !(hasHeader && !window.get(0).isDetail());
+                all.add(read(grid, window, given, start < 0 ? prose.onlyTable() : start, from, to, mayStop));
             }
             while (window.has(0) && all.get(0).table().watch() == null && all.size() < MOST_TABLES) {
-                int start = from > 0 ? 0 : prose.nextTable(true);
-                if (start < 0 && !window.has(Prose.MOST_ROWS)) {
-                    break;
-                }
-                all.add(read(grid, window, given.withTable(TableOptions.DEFAULT), start, false, from, false));
+                all.add(read(grid, window, given.withTable(TableOptions.DEFAULT), 0, from, to, false));
             }
         } catch (UncheckedIOException e) {
             throw Objects.requireNonNull(e.getCause());
@@ -175,9 +172,8 @@ public final class Layout {
         return all;
     }
 
-    /** Takes the prose up to the row {@code start}, which may be {@code known} to be a header, and then a table. */
-    private Found read(
-            Grid grid, RowWindow window, ReadOptions given, int start, boolean known, long from, boolean mayStop) {
+    /** Takes the prose up to the row {@code start}, and then a table. */
+    private Found read(Grid grid, RowWindow window, ReadOptions given, int start, long from, long to, boolean mayStop) {
         TableOptions table = given.table();
         List<Row> titles = new ArrayList<>();
         while (titles.size() < start) {
@@ -192,14 +188,14 @@ public final class Layout {
                     top.line - 1,
                     " above the header, starting " + titles.get(0).shown());
         }
-        Heading heading =
-                new Heading(window, given, known, table.hasHeader() ? top.line : Math.max(from, table.firstLine()));
+        Heading heading = new Heading(window, given, Math.max(from, table.firstLine()));
         Limit.COLUMNS.check(heading.header.names().size(), options.limits(), input.name(), top.line);
         long belowNames = heading.rows.isEmpty() ? top.line : heading.rows.get(heading.rows.size() - 1).nextLine;
         String why =
                 table.rowsAfterHeader() == null ? ", a rule under the header" : ", as skipRowsAfterHeader(...) says";
         findings.lines(belowNames, heading.header.dataLine() - 1, why);
-        Watch watch = new Body(window, heading, table, titles, findings).read(mayStop, from == 0);
+        Watch watch =
+                new Body(window, new RowPattern(window, heading, titles), table, findings).read(mayStop, from == 0);
         if (!window.has(0) && window.footerLine() > 0) {
             findings.notes.add(input.name() + ": passed over the rows from line " + window.footerLine()
                     + " on, as skipFooter(...) says.");
@@ -210,7 +206,7 @@ public final class Layout {
                 : new Origin(input.name(), top.line) + ": " + top.shown()
                         + " could be the names of the columns, or the first row of data. Say " + skip
                         + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
-        boolean endsGrid = !window.has(0) && window.footerLine() == 0 && window.lastLine == Long.MAX_VALUE;
+        boolean endsGrid = !window.has(0) && window.footerLine() == 0 && to == Long.MAX_VALUE;
         return new Found(findings.table(grid, heading, table, endsGrid, watch), false, refusal);
     }
 

@@ -1,262 +1,281 @@
 package dev.millrace.formats.internal.layout;
 
 import dev.millrace.internal.text.Names;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** Holds a row against the first rows of a table, to tell whether it is one of them, a note, or the start of another table. */
 final class RowPattern {
-    private static final Predicate<String> FOOTNOTE_MARK =
-            Pattern.compile("\\p{P}?(\\d{1,2}|\\p{L})\\p{P}?|[*†‡§.:]{1,3}").asMatchPredicate();
+    private static final Pattern SENTENCE = Pattern.compile("(?s).*: .*|[^\\p{L}\\d].* .*|.* .*\\.");
+    private static final Pattern FOOTNOTE_MARK = Pattern.compile("\\p{P}*(\\d\\d?|\\p{L})?\\p{P}*");
 
-    private static final Predicate<String> PUNCTUATED =
-            Pattern.compile("(?s).*: .*|[^\\p{L}\\d].* .*|.* .*\\.").asMatchPredicate();
-
+    final Heading heading;
     final Shape shape;
     final boolean oneColumn;
 
-    /** Whether the table has a title or names over several rows, which makes notes likelier than sparse rows. */
-    final boolean isReport;
+    /** The columns that no row of data has left blank. */
+    final BitSet alwaysFilled = new BitSet();
 
-    /** Whether rows of a lone cell have been data. */
-    boolean sparse;
+    /** Whether blank rows have stood among the data. */
+    boolean hasGaps;
 
-    private final Heading heading;
-    private final List<Row> sample;
     private final RowWindow window;
-    private final Prose prose;
+    private final List<Row> sample;
+    private final Set<String> titles = new HashSet<>();
+
+    /** Whether the table has a title or names over several rows, which makes notes likelier than sparse rows. */
+    private final boolean isReport;
 
     /** The blank lines between all rows, in a file that is double spaced. */
     private final long spacing;
 
-    /** Whether rows have been data with a word in place of their date or number. */
-    private boolean labels;
+    /** Whether rows have been data with a single cell, or with a word in place of their date or number. */
+    private boolean sparse, labelled;
 
-    private boolean amongNotes;
-
-    RowPattern(Heading heading, RowWindow window, boolean isReport) {
-        this.isReport = isReport;
-        this.heading = heading;
-        this.sample = heading.sample;
-        this.shape = heading.shape;
+    /** Takes the prose above the table, which a report that is printed in pages repeats. */
+    RowPattern(RowWindow window, Heading heading, List<Row> prose) {
         this.window = window;
-        this.prose = new Prose(window, null);
-        this.oneColumn = heading.rows.stream().allMatch(row -> row.filled < 2)
-                && (heading.header.names().size() == 1 || sample.stream().allMatch(row -> row.filled < 2));
-        this.spacing = window.has(3)
-                ? IntStream.range(0, 4)
-                        .mapToLong(at -> window.get(at).gap)
-                        .min()
-                        .orElse(0)
-                : 0;
+        this.heading = heading;
+        this.shape = heading.shape;
+        this.sample = heading.sample;
+        this.isReport = !prose.isEmpty() || heading.rows.size() > 1;
+        this.oneColumn = heading.header.names().size() == 1
+                || (heading.named < 2 && shape.full().cardinality() < 2);
+        this.spacing = window.has(3) ? Math.min(window.get(1).gap, Math.min(window.get(2).gap, window.get(3).gap)) : 0;
+        alwaysFilled.set(0, shape.width());
+        for (Row title : prose) {
+            titles.add(withoutDigits(title));
+        }
     }
 
-    /** Learns from a misfit that has been taken as data. */
-    void accept(Row row) {
+    void acceptMisfit(Row row) {
         sparse |= row.filled == 1;
-        labels |= shape.isLabelled(row);
-    }
-
-    void acceptNote() {
-        amongNotes = true;
+        labelled |= shape.isLabelled(row);
     }
 
     boolean isSetOff(Row row) {
         return row.gap > spacing;
     }
 
-    boolean fits(Row row) {
-        if (row.filled == 0 || oneColumn) {
-            return true;
-        }
-        boolean hasLength = row.fields == Row.ANY_FIELDS
-                ? row.reach <= heading.header.names().size()
-                : heading.header.accepts(row.fields, row.reach);
-        return hasLength
-                && !shape.isLabelled(row)
-                && !isDetail(row)
-                && (shape.values(row) > 0 || (row.filled > 1 && shape.names(row) == 0 && !isComment(row)));
+    boolean hasBlanks(Row row) {
+        return shape.hasBlanks(row, alwaysFilled);
     }
 
-    /** Tells whether the window's first row starts another table, given the misfits just above it. */
-    boolean startsTable(List<Row> misfits) {
-        Row row = window.get(0);
-        boolean setOff =
-                isSetOff(row) || (!misfits.isEmpty() && misfits.stream().anyMatch(other -> other.filled == 1));
-        if (oneColumn) {
-            return setOff && prose.nextTable(false) >= 0;
+    /** Tells whether a row of the window is like the table's rows. Those before it are not; {@code atTop}, none has been. */
+    boolean fits(int index, boolean atTop) {
+        Row row = window.get(index);
+        if (row.filled == 0 || oneColumn) {
+            return (oneColumn || atTop) && !isHeader(row);
+        }
+
+        boolean isOdd = shape.isLabelled(row) || isDetail(row) || isHeader(row) || isCalledTotal(row);
+        boolean afterGap = !atTop && isSetOff(window.get(0));
+        if (isOdd || !hasLength(row) || outnumbersHeader(row)) {
+            return false;
+        } else if (shape.values(row) > 0) {
+            // Balances below a statement have dates and amounts, but not all that a payment has.
+            return !(afterGap && !hasGaps && !window.has(index + 3) && hasBlanks(row));
+        }
+        boolean amongNotes = afterGap && index > 0 && row.filled < shape.full().cardinality();
+        boolean mayName = shape.names(row) > 0 || (atTop && (shape.hasValues() || restatesHeader(row)));
+        return row.filled > 1 && !amongNotes && !mayName && !isComment(row);
+    }
+
+    /** A table starts with names above rows of another shape, or after a break with any names or shape of its own. */
+    boolean startsTable(int index) {
+        Row row = window.get(index);
+        Row title = index > 0 && window.get(index - 1).filled == 1 ? window.get(index - 1) : null;
+        // With no blank row above it, a lone cell may be a sparse row as well as a title.
+        boolean setOff = isSetOff(row)
+                || (title != null
+                        && (isSetOff(window.get(0)) || !hasLength(title) || isHeader(row) || window.hasNames(index)));
+        if (!setOff && (oneColumn || row.hasValue || fits(index, false))) {
+            return false;
         } else if (row.filled < 2) {
-            return isSetOff(row) && !fits(row) && prose.isList(0);
-        } else if (!setOff && (row.hasValue || fits(row))) {
+            return !oneColumn && isSetOff(row) && !sparse && !fits(index, false) && new Prose(window).isList(index);
+        } else if (isHeader(row)) {
+            return title != null && !isComment(title) && !isTitle(title);
+        }
+        return (oneColumn || headsOtherRows(index, setOff)) && new Prose(window).lengthAt(index) == 0;
+    }
+
+    private boolean hasLength(Row row) {
+        return heading.header.accepts(
+                row.fields == Row.ANY_FIELDS ? heading.header.names().size() : row.fields, row.reach);
+    }
+
+    private boolean headsOtherRows(int index, boolean setOff) {
+        Row row = window.get(index);
+        List<Row> below = window.below(index);
+        Shape other = Shape.of(below);
+        if (below.isEmpty() || (isDetail(row) && !other.kind(row.reach - 1).isValue())) {
             return false;
         }
-        List<Row> next = window.below(0);
-        Shape other = Shape.of(next);
-        if (!row.isDetail() && isDetail(row) && !other.kind(row.reach - 1).isValue()) {
-            return false;
-        }
-        // The same mark in each column stands for figures that are withheld.
-        boolean marks = shape.names(row) > 1
-                && shape.valueColumns()
-                                .filter(row::has)
-                                .mapToObj(row::text)
-                                .distinct()
-                                .count()
-                        == 1;
-        if (marks && row.text(row.reach - 1).length() < 4) {
-            return false;
-        }
-        boolean names = prose.hasNames(0);
-        long sameNames = row.columns()
-                .filter(column -> heading.header.written().contains(row.text(column)))
-                .count();
-        boolean narrower = row.filled == other.width()
-                && (shape.full().get(other.width())
-                        || sample.stream().allMatch(above -> above.line >= row.line || above.reach > other.width()));
-        boolean otherWidth = next.size() > 1
-                && (narrower || (row.fields != shape.fields() && other.fields() == row.fields && !fits(row)));
+        boolean names = window.hasNames(index) && !isWithheld(row);
+        int sameNames = row.count(column -> heading.header.written().contains(row.text(column)));
+        boolean otherWidth =
+                row.filled == other.width() && (alwaysFilled.get(row.filled) || row.fields != shape.fields());
+        boolean otherKinds = other.full().stream()
+                .anyMatch(column -> shape.kind(column).isValue() && shape.kind(column) != other.kind(column));
         if (!setOff) {
             // One row of words among values is more often a bad row than a header.
-            boolean otherKinds = next.size() > 2
-                    && other.valueColumns()
-                            .anyMatch(
-                                    column -> shape.kind(column).isValue() && shape.kind(column) != other.kind(column));
-            return names && next.size() > 1 && (otherWidth || otherKinds || sameNames * 2 >= row.filled);
+            return names
+                    && below.size() > 1
+                    && (otherWidth || (otherKinds && below.size() > 2) || sameNames * 2 >= row.filled);
+        } else if (row.hasValue) {
+            return names || (below.size() > 1 && (otherWidth || otherKinds) && !fits(index, false));
         }
-        boolean misfitsFollow = next.size() > (row.hasValue ? 1 : 0)
-                && !fits(row)
-                && next.stream().limit(3).noneMatch(this::fits);
-        return (names || misfitsFollow || (!row.hasValue && (otherWidth || (sameNames > 0 && !next.isEmpty()))))
-                && prose.lengthAt(0) == 0;
+        return names || (otherWidth && below.size() > 1) || otherKinds || sameNames > 0;
+    }
+
+    /** Tells whether a misfit directly below the header may be units, more names or the real header. */
+    boolean mayBeNames(Row row) {
+        // A lone cell may name the first column, unless more of them show the rows to be sparse.
+        boolean isOnlyLone =
+                !sample.isEmpty() && sample.get(sample.size() - 1).index - heading.firstIndex == sample.size();
+        boolean isCorner = row.filled == 1
+                && ((isReport && isOnlyLone && shape.hasValues())
+                        || (row.cell(row.first).words() > 3 && isSentence(row)));
+        return (isCorner || restatesHeader(row) || namesValues(row) || outnumbersHeader(row)) && !isComment(row);
+    }
+
+    /** Tells whether a misfit among the rows may be the heading or the balance of some. */
+    boolean mayBeHeading(Row row, boolean setOff) {
+        boolean heads = row.filled == 1 ? setOff || (!sparse && isSentence(row)) : setOff && shape.names(row) > 0;
+        return (heads && !row.hasValue) || (breaks(row) && shape.hasBlanks(row, shape.full()));
+    }
+
+    /** Tells whether a misfit at the end may be a total, a balance or a note. In a plain table, a firm may be called Total. */
+    boolean mayBeFooter(Row row, boolean setOff) {
+        boolean mayBeFirm = !isReport
+                && row.filled >= alwaysFilled.cardinality()
+                && row.text(row.first).equalsIgnoreCase("total");
+        boolean mayBeNote = setOff || (row.filled == 1 && (isReport || isSentence(row)));
+        return breaks(row) || (isCalledTotal(row) && !mayBeFirm) || (mayBeNote && !sparse);
+    }
+
+    /** Tells whether a row has a label in place of a date or a number. A letter or two, as in chromosome X, is a value. */
+    boolean breaks(Row row) {
+        boolean isLabel =
+                row.filled < shape.full().cardinality() || row.text(row.first).length() > 4;
+        return isDetail(row) || (isLabel && !labelled && shape.isLabelled(row) && sample.size() > 2);
+    }
+
+    /** Tells whether a misfit that is set off below the table has nothing that could be data. */
+    boolean isNote(Row row) {
+        boolean couldBeRow = hasLength(row) && row.count(alwaysFilled::get) == alwaysFilled.cardinality();
+        if (isDetail(row) || (row.filled == 1 && !hasLength(row))) {
+            return true;
+        } else if (row.filled == 1 && sparse) {
+            return isSentence(row) && SENTENCE.matcher(row.text(row.first)).matches();
+        } else if (row.filled == 1) {
+            Cell cell = row.cell(row.first);
+            boolean unlikeKeys = cell.words() > 1
+                    || sample.stream()
+                            .allMatch(other ->
+                                    other.text(row.first).length() < cell.text().length());
+            return isReport || (row.first <= shape.key() && (isSentence(row) || (unlikeKeys && !couldBeRow)));
+        }
+        boolean narrow = row.filled < shape.full().cardinality() && shape.hasValues();
+        boolean phrase = row.spaced && sample.stream().noneMatch(other -> other.spaced && other.index < row.index);
+        if (shape.values(row) > 0) {
+            return (narrow && row.reach == 2 && shape.isLabelled(row)) || (phrase && !hasLength(row));
+        }
+        boolean hasSentence = row.count(column -> row.cell(column).words() > 3) > 0;
+        return phrase || shape.isLabelled(row) || (!couldBeRow && (narrow || hasSentence));
+    }
+
+    /** Tells whether a row is a rule of dashes, or starts with {@code #} and does not split as the rows do. */
+    boolean isComment(Row row) {
+        boolean unlikeRows = row.fields != shape.fields()
+                || row.spaced
+                || (row.filled == 1 && row.cell(0).words() > 1);
+        return row.isRule() || (row.text(0).startsWith("#") && unlikeRows && shape.values(row) == 0);
     }
 
     /** The name of a lone column may be a value too. Files that were joined end to end keep their byte order marks. */
     boolean isHeader(Row row) {
         for (Row names : heading.rows) {
-            if (names.filled > 1
-                    && row.reach == names.reach
-                    && row.text(row.reach - 1).equals(names.text(names.reach - 1))
-                    && names.texts()
-                            .equals(row.texts().stream()
-                                    .map(text -> text.replaceFirst("^\uFEFF\"?(.*?)\"?$", "$1"))
-                                    .toList())) {
-                return true;
+            int last = names.reach - 1;
+            if (names.filled > 1 && row.filled == names.filled && row.text(last).equals(names.text(last))) {
+                IntPredicate same = at ->
+                        row.text(at).replaceFirst("^\uFEFF\"?(.*?)\"?$", "$1").equals(names.text(at));
+                if (row.count(same) == row.filled) {
+                    return true;
+                }
             }
         }
         return false;
     }
 
-    /** Tells whether a row is a rule of dashes, or a comment in a table whose values do not start with {@code #}. */
-    boolean isComment(Row row) {
-        if (!row.comment) {
-            return row.isRule();
+    boolean isTitle(Row row) {
+        return !titles.isEmpty() && titles.contains(withoutDigits(row));
+    }
+
+    private static String withoutDigits(Row row) {
+        return String.join(",", row.texts()).replaceAll("\\d", "");
+    }
+
+    /** Tells whether a row is called a total or a mean. A grade called Average shows further up too. */
+    private boolean isCalledTotal(Row row) {
+        if (row.label == Label.SUMMARY) {
+            return row.hasValue
+                    && sample.stream().noneMatch(other -> other.label == row.label && other.index + 1 < row.index);
         }
-        boolean unlikeRows = (row.filled == 1 && !sparse && row.cell(0).words() > 1)
-                || row.text(0).startsWith("# ")
-                || row.fields != shape.fields();
-        return unlikeRows
-                && shape.values(row) == 0
-                && sample.stream()
-                        .noneMatch(other -> other.comment
-                                && other.fields == shape.fields()
-                                && !other.text(0).startsWith("# "));
+        return row.hasValue && row.label == Label.TOTAL;
     }
 
-    /** Tells whether a row has a word of its own above each column of values, where no other row has one. */
-    boolean namesValues(Row row) {
-        List<Row> others = sample.stream()
-                .filter(other -> other.line > row.line && other.hasValue)
+    /** Tells whether a row has a word of its own above each column of values, where no later row has one. */
+    private boolean namesValues(Row row) {
+        int[] columns = shape.columns(Cell.Kind::isValue);
+        List<Row> later = sample.stream()
+                .filter(other -> other.index > row.index && other.hasValue)
                 .toList();
-        long columns = shape.valueColumns().count();
-        List<String> words = shape.valueColumns()
-                .filter(column -> row.kind(column).isText()
-                        && (columns > 2 || Character.isLetter(row.text(column).charAt(0))))
-                .filter(column ->
-                        others.stream().noneMatch(other -> other.kind(column).isText()))
-                .mapToObj(row::text)
-                .toList();
-        return columns > 0
-                && words.size() == columns
-                && columns + others.size() >= 4
-                && (columns == 1 || Set.copyOf(words).size() > 1 || words.get(0).length() > 3);
+        // Among few columns, text that starts with a digit is a typo.
+        IntPredicate word = at -> row.kind(at).isText()
+                && (columns.length > 2 || !Character.isDigit(row.text(at).charAt(0)));
+        IntPredicate alone =
+                at -> later.stream().noneMatch(other -> other.kind(at).isText());
+        boolean enough =
+                columns.length > (row.index == heading.firstIndex ? 0 : 1) && columns.length + later.size() >= 4;
+        return enough && !isWithheld(row) && Arrays.stream(columns).allMatch(word.and(alone));
     }
 
-    /** Such as {@code First name} below {@code first_name}, in two columns and at least half. */
-    boolean restatesHeader(Row row) {
+    /** The same short mark in each column stands for figures that are withheld. */
+    private boolean isWithheld(Row row) {
+        String mark = row.text(row.reach - 1);
+        return mark.length() < 4 && row.count(column -> row.text(column).equals(mark)) >= Math.max(2, shape.names(row));
+    }
+
+    /** Such as {@code First name} below {@code first_name}, in most columns. */
+    private boolean restatesHeader(Row row) {
         List<String> names = heading.header.written();
-        long restated = row.hasValue
-                ? 0
-                : row.columns()
-                        .filter(column -> column < names.size()
-                                && Names.snakeCase(row.text(column)).equals(Names.snakeCase(names.get(column))))
-                        .filter(column -> sample.stream()
-                                .noneMatch(other -> other.line > row.line
-                                        && other.text(column).equals(row.text(column))))
-                        .count();
-        return restated >= 2 && restated * 2 >= row.filled;
+        IntPredicate restates =
+                at -> at < names.size() && Names.snakeCase(row.text(at)).equals(Names.snakeCase(names.get(at)));
+        return row.count(restates) >= Math.max(2, row.filled * 0.7);
     }
 
-    /** Tells whether a row has a label in place of a date or a number. A letter or two, as in chromosome X, is a value. */
-    boolean breaks(Row row) {
-        boolean label = shape.isLabelled(row)
-                && sample.size() > 2
-                && (shape.hasBlanks(row)
-                        || row.filled == 1
-                        || row.fields < shape.fields()
-                        || row.label().text().length() > 4);
-        return !labels && (label || isDetail(row));
+    /** Tells whether the first row has far more cells than the header has names. */
+    private boolean outnumbersHeader(Row row) {
+        return row.index == heading.firstIndex && row.filled > 2 * heading.named;
     }
 
-    /** Tells whether a lone cell reads as a note, and not as the first cell of the other rows. */
-    boolean isSentence(Row row) {
-        Cell cell = row.label();
-        List<Cell> others = sample.stream()
-                .filter(other -> other.filled > 1)
-                .map(other -> other.cell(row.first))
-                .toList();
-        boolean longer = !others.isEmpty()
-                && others.stream()
-                        .allMatch(other -> cell.words() > Math.max(3, other.words() + 1)
-                                || cell.text().length() > 2 * other.text().length() + 20);
-        boolean punctuated =
-                PUNCTUATED.test(cell.text()) && others.stream().map(Cell::text).noneMatch(PUNCTUATED);
-        return row.filled == 1 && !sparse && (isReport || longer || punctuated);
-    }
-
-    /** Tells whether a lone cell below the header of a report may name the first column. */
-    boolean isCorner(Row row) {
-        return isReport
-                && row.filled == 1
-                && !oneColumn
-                && shape.valueColumns().findAny().isPresent()
-                && IntStream.range(0, RowWindow.WITNESSES)
-                        .takeWhile(window::has)
-                        .mapToObj(window::get)
-                        .takeWhile(other -> !isSetOff(other))
-                        .noneMatch(other -> other.filled == 1);
-    }
-
-    /** Tells whether a misfit that is set off below the table has nothing that could be data. */
-    boolean isNote(Row row) {
-        boolean phrase =
-                row.spaced && sample.stream().filter(other -> other.spaced).count() * 2 < sample.size();
-        boolean sentence = phrase
-                || row.columns()
-                        .anyMatch(column ->
-                                row.cell(column).words() > 3 || row.text(column).contains(": "));
-        if (row.filled == 1 || isDetail(row)) {
-            return !sparse || row.filled > 1 || row.label().words() > 1;
-        }
-        boolean unlike = amongNotes || shape.isLabelled(row);
-        boolean narrow = row.filled < shape.full().cardinality()
-                && shape.valueColumns().findAny().isPresent();
-        return shape.values(row) == 0
-                ? sentence || unlike || narrow
-                : (unlike && narrow && row.reach == 2)
-                        || (phrase && row.kind(0) == Cell.Kind.WORD && row.fields != shape.fields());
+    /** Tells whether a lone cell reads as a note, and not as the cells above and below it do. */
+    private boolean isSentence(Row row) {
+        Cell cell = row.cell(row.first);
+        boolean punctuated = SENTENCE.matcher(cell.text()).matches();
+        return (punctuated || cell.words() > 3)
+                && sample.stream()
+                        .filter(other -> other.filled > 1)
+                        .map(other -> other.cell(row.first))
+                        .allMatch(other -> cell.words() > other.words() + 1
+                                || (punctuated
+                                        && !SENTENCE.matcher(other.text()).matches()));
     }
 
     /** Tells whether a row is a name with a colon, or the mark of a footnote, before its text; and the table's rows are not. */
@@ -265,14 +284,10 @@ final class RowPattern {
             return sample.stream().filter(Row::isDetail).count() * 2 < sample.size();
         }
         int last = row.reach - 1;
-        return row.filled == 2
-                && row.kind(last).isText()
+        boolean hasText =
+                row.filled == 2 && row.kind(last).isText() && shape.kind(last).isValue();
+        return hasText
                 && row.cell(last).words() > 1
-                && (shape.kind(last).isValue()
-                        || (shape.full().cardinality() > 2
-                                && !shape.kind(row.first).isValue()
-                                && row.label().text().chars().noneMatch(Character::isLetter)))
-                && FOOTNOTE_MARK.test(row.label().text())
-                && !FOOTNOTE_MARK.test(sample.get(0).text(row.first));
+                && FOOTNOTE_MARK.matcher(row.text(row.first)).matches();
     }
 }

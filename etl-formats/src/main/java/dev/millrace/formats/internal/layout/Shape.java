@@ -2,65 +2,53 @@ package dev.millrace.formats.internal.layout;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
  * What most of some rows have in common.
  *
- * @param kinds for each column the kind of value that two thirds of its cells have; else WORD
+ * @param kinds for each column the kind of value that most of its cells have; else WORD, or EMPTY
  * @param full the columns that most rows fill
- * @param fields the commonest number of fields
+ * @param fields the median number of fields
  */
 record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializable {
-    private static final List<Cell.Kind> VALUES = List.of(Cell.Kind.NUMBER, Cell.Kind.DATE, Cell.Kind.FLAG);
-
-    static Shape of(List<Row> all) {
-        List<Row> untotalled = new ArrayList<>();
-        for (Row row : all) {
-            if (row.wording < Totals.PROOF) {
-                untotalled.add(row);
-            }
+    static Shape of(List<Row> rows) {
+        int[] fields = new int[Math.max(1, rows.size())];
+        int width = 0;
+        for (int at = 0; at < rows.size(); at++) {
+            fields[at] = rows.get(at).fields;
+            width = Math.max(width, rows.get(at).reach);
         }
-        List<Row> rows = untotalled.size() * 2 > all.size() ? untotalled : all;
+        Arrays.sort(fields);
         List<Cell.Kind> kinds = new ArrayList<>();
         BitSet full = new BitSet();
-        int width = 0;
-        Map<Integer, Integer> sizes = new HashMap<>();
-        int fields = 0;
-        for (Row row : rows) {
-            width = Math.max(width, row.reach);
-            sizes.put(row.fields, sizes.getOrDefault(row.fields, 0) + 1);
-            int lead = sizes.getOrDefault(row.fields, 0) - sizes.getOrDefault(fields, 0);
-            fields = lead > 0 || (lead == 0 && row.fields > fields) ? row.fields : fields;
-        }
         for (int column = 0; column < width; column++) {
-            int filled = 0;
-            int known = 0;
-            int[] counts = new int[VALUES.size()];
+            int filled = 0, texts = 0, numbers = 0, dates = 0;
             for (Row row : rows) {
                 Cell.Kind kind = row.kind(column);
                 filled += kind == Cell.Kind.EMPTY ? 0 : 1;
-                known += kind.isValue() || (kind.isText() && row.cell(column).wording() < Totals.PROOF) ? 1 : 0;
-                if (kind.isValue()) {
-                    counts[VALUES.indexOf(kind)]++;
-                }
+                texts += kind.isText() && row.label == Label.NONE ? 1 : 0;
+                numbers += kind == Cell.Kind.NUMBER ? 1 : 0;
+                dates += kind == Cell.Kind.DATE ? 1 : 0;
             }
-            Cell.Kind kind = Cell.Kind.WORD;
-            for (int at = 0; at < counts.length; at++) {
-                kind = counts[at] > 0 && counts[at] * 3 >= known * 2 ? VALUES.get(at) : kind;
-            }
-            kinds.add(kind);
+            boolean values = numbers + dates >= Math.max(1, 2 * texts);
+            Cell.Kind value = dates > numbers ? Cell.Kind.DATE : Cell.Kind.NUMBER;
+            kinds.add(values ? value : filled > 0 ? Cell.Kind.WORD : Cell.Kind.EMPTY);
             full.set(column, filled * 5 >= rows.size() * 3);
         }
-        return new Shape(kinds, full, fields);
+        return new Shape(kinds, full, fields[fields.length / 2]);
     }
 
     int width() {
         return kinds.size();
+    }
+
+    boolean hasValues() {
+        return kinds.contains(Cell.Kind.NUMBER) || kinds.contains(Cell.Kind.DATE);
     }
 
     Cell.Kind kind(int column) {
@@ -72,38 +60,23 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
         return Math.max(0, full.nextSetBit(0));
     }
 
-    IntStream valueColumns() {
-        return IntStream.range(0, width()).filter(column -> kind(column).isValue());
+    int[] columns(Predicate<Cell.Kind> wanted) {
+        return IntStream.range(0, kinds.size())
+                .filter(column -> wanted.test(kind(column)))
+                .toArray();
     }
 
     /** Counts a row's cells that hold the kind of value that their column does. */
     int values(Row row) {
-        int count = 0;
-        for (int column = 0; column < row.reach; column++) {
-            count += row.kind(column).isValue() && row.kind(column) == kind(column) ? 1 : 0;
-        }
-        return count;
+        return row.count(column -> kind(column).isValue() && row.kind(column) == kind(column));
     }
 
-    /** Counts a row's cells that may name a column of values: words, dates above numbers, and years in a series. */
+    /** Counts a row's cells that may name a column of values: text, dates above numbers, and years in a series. */
     int names(Row row) {
         boolean years = row.hasYears();
-        int count = 0;
-        for (int column = 0; column < row.reach; column++) {
-            count += isName(row, column)
-                            || (years
-                                    && kind(column).isValue()
-                                    && row.cell(column).isYear())
-                    ? 1
-                    : 0;
-        }
-        return years || values(row) == 0 ? count : 0;
-    }
-
-    /** Tells whether a cell is text above values, or a date above numbers. */
-    boolean isName(Row row, int column) {
-        Cell.Kind own = row.kind(column);
-        return kind(column).isValue() && (own.isText() || (own == Cell.Kind.DATE && kind(column) != own));
+        return !years && values(row) > 0
+                ? 0
+                : row.count(column -> kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING);
     }
 
     /** Tells whether a row starts with a word where the others have a date or a number. */
@@ -112,11 +85,7 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
         return kind(column).isValue() && row.kind(column) == Cell.Kind.WORD;
     }
 
-    /** Tells whether a row leaves blank a cell of text or a date that most rows fill. */
-    boolean hasBlanks(Row row) {
-        return hasBlanks(row, full);
-    }
-
+    /** Tells whether a row leaves blank the key, a text or a date among some columns. */
     boolean hasBlanks(Row row, BitSet among) {
         for (int column = among.nextSetBit(0); column >= 0; column = among.nextSetBit(column + 1)) {
             if (!row.has(column) && (kind(column) != Cell.Kind.NUMBER || column == key())) {

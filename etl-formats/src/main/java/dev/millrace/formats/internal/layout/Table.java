@@ -95,13 +95,4 @@ public record Table(
                 || Stream.concat(Arrays.stream(passedOver).boxed(), doubts.keySet().stream())
                         .anyMatch(line -> line >= first && line <= last);
     }
-
-    /** Returns the names of the columns, less those with no name and no value in the first rows. */
-    public List<String> columns() {
-        return IntStream.range(0, header.names().size())
-                .filter(at ->
-                        !header.written().get(at).isEmpty() || header.filled().get(at))
-                .mapToObj(header.names()::get)
-                .toList();
-    }
 }

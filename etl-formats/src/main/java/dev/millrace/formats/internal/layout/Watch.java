@@ -7,6 +7,7 @@ import dev.millrace.internal.typing.CellKind;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.BadRow;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -31,23 +32,31 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
             }
             previous = bad.origin().line();
         }
-        int guard = shape.valueColumns().filter(shape.full()::get).findFirst().orElse(-1);
-        CellColumn values = guard < 0 ? null : column(cells, guard);
-        String name = guard < 0 || guard >= header.written().size()
-                ? ""
-                : header.written().get(guard);
+        int guard = Arrays.stream(shape.columns(Cell.Kind::isValue))
+                .filter(shape.full()::get)
+                .findFirst()
+                .orElse(-1);
+        CellColumn values = column(cells, guard);
         for (int row = 0; values != null && row < cells.size(); row++) {
             if (!values.isFigure(row) && mayBeOdd(cells, values, row) && isOdd(row(cells, row))) {
                 return true;
             }
         }
-        if ((values == null || name.isEmpty() || Character.isDigit(name.charAt(0))) && hasHeader(cells)) {
+        // Where no value would show it, the header is sought by its last name.
+        int last = header.fewestFields() - 1;
+        boolean shows = guard >= 0
+                && guard <= last
+                && Cell.of(header.written().get(guard), '.').kind() == Cell.Kind.WORD;
+        CellColumn names = shows || header.line() == 0 || last < 1 ? null : column(cells, last);
+        if (names != null && names.find(header.written().get(last).getBytes(UTF_8), 0, cells.size()) < cells.size()) {
             return true;
         }
         for (int column = 0; !allData && column < Math.min(guard, 4); column++) {
             CellColumn labels = column(cells, column);
             for (int row = 0; labels != null && row < cells.size(); row++) {
-                if (mayBeTotal(labels, row) && cell(labels, row).wording() > 0 && outweighs(cells, row)) {
+                if (mayBeTotal(labels, row)
+                        && Label.of(cell(labels, row).text()) != Label.NONE
+                        && summarizes(cells, row, false)) {
                     return true;
                 }
             }
@@ -58,25 +67,19 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
     /** Tells whether the last of some rows, which end the file, may be no data. */
     public boolean suspectsEnd(Cells cells) {
         int last = cells.size() - 1;
-        if (allData) {
-            return false;
-        } else if (last < 0
+        if (last < 0
                 || cells.badRows().stream()
                         .anyMatch(bad -> bad.origin().line() > cells.origins().line(last))) {
-            return true;
+            return !allData;
         }
         Row row = row(cells, last);
-        return shape.width() > 1
-                && (row.filled == 1
-                        || row.isDetail()
-                        || row.wording == Totals.PROOF
-                        || row.isCalledSummary()
-                        || isOdd(row)
-                        || isMean(cells, last)
-                        || (!row.has(shape.key()) && shape.kind(shape.key()) == Cell.Kind.DATE)
-                        || (!row.kind(shape.key()).isValue()
-                                && IntStream.rangeClosed(Math.max(0, last - 2), last)
-                                        .anyMatch(at -> outweighs(cells, at))));
+        boolean apart = row.filled == 1 || row.isDetail() || isOdd(row) || row.label.compareTo(Label.TOTAL) >= 0;
+        boolean large = !row.kind(shape.key()).isValue()
+                && (shape.kind(shape.key()).isValue()
+                        || (last < MOST_AVERAGED && summarizes(cells, last, true))
+                        || IntStream.rangeClosed(Math.max(0, last - 2), last)
+                                .anyMatch(at -> summarizes(cells, at, false)));
+        return !allData && shape.width() > 1 && (apart || large);
     }
 
     /** Blanks, signs and marks of missing values are common, and must cost little. */
@@ -88,12 +91,9 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
                     || (first.length(row) > 0 && first.byteAt(row, 0) == '#');
         }
         byte start = values.byteAt(row, 0);
-        return (start < 0
-                        || start >= 'A'
-                        || start == '#'
-                        || (start == '-' && values.byteAt(row, values.length(row) - 1) == '-'))
-                && cell(values, row).kind() != Cell.Kind.MISSING
-                && !cell(values, row).kind().isValue();
+        boolean isDashes = start == '-' && values.byteAt(row, values.length(row) - 1) == '-';
+        return (start < 0 || start >= 'A' || start == '#' || isDashes)
+                && cell(values, row).kind().isText();
     }
 
     private boolean isOdd(Row row) {
@@ -101,57 +101,35 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
                 || shape.isLabelled(row)
                 || row.isRule()
                 || (row.filled == 1 && row.text(0).startsWith("#"))
-                || (shape.hasBlanks(row) && row.wording > 0);
+                || (shape.hasBlanks(row, shape.full()) && row.label != Label.NONE);
     }
 
-    private boolean hasHeader(Cells cells) {
-        int last = header.written().size() - 1;
-        while (last > 0 && header.written().get(last).isEmpty()) {
-            last--;
-        }
-        CellColumn column = last < 1 || header.line() == 0 ? null : column(cells, last);
-        return column != null
-                && column.find(header.written().get(last).getBytes(UTF_8), 0, cells.size()) < cells.size();
-    }
-
-    /** Tells whether a row has a number that is larger than those around it, and about as large as their sum. */
-    private boolean outweighs(Cells cells, int index) {
-        int from = Math.max(0, index - GROUP_ROWS);
-        return shape.valueColumns().mapToObj(column -> column(cells, column)).anyMatch(column -> {
-            double size = Math.abs(cell(column, index).number());
-            double sum = 0;
-            for (int at = from; at < Math.min(cells.size(), from + GROUP_ROWS) && size > 0; at++) {
-                double number = at == index ? 0 : cell(column, at).number();
-                size = Math.abs(number) > size ? 0 : size;
+    /** Tells whether a row has a number that is about as large as the sum of those around it, or is the mean of those above. */
+    private boolean summarizes(Cells cells, int index, boolean mayBeMean) {
+        int from = mayBeMean ? 0 : Math.max(0, index - GROUP_ROWS);
+        int to = mayBeMean ? index : Math.min(cells.size(), from + GROUP_ROWS);
+        for (int at : shape.columns(kind -> kind == Cell.Kind.NUMBER)) {
+            CellColumn column = column(cells, at);
+            double own = cell(column, index).number(), sum = 0, largest = 0;
+            for (int row = from; row < to && own != 0; row++) {
+                double number = row == index ? 0 : cell(column, row).number();
                 sum += number;
+                largest = Math.max(largest, Math.abs(number));
             }
-            return size > 0.9 * Math.abs(sum);
-        });
-    }
-
-    /** Tells whether a labelled row has a fraction that is the mean of the rows above it. */
-    private boolean isMean(Cells cells, int index) {
-        return index < MOST_AVERAGED
-                && !shape.kind(shape.key()).isValue()
-                && shape.valueColumns().anyMatch(at -> {
-                    CellColumn column = column(cells, at);
-                    Cell last = cell(column, index);
-                    double mean = IntStream.range(0, index)
-                            .mapToDouble(row -> cell(column, row).number())
-                            .filter(number -> number != 0)
-                            .average()
-                            .orElse(0);
-                    return last.unit() < 1
-                            && last.number() != 0
-                            && Math.abs(last.number() - mean) <= Math.max(last.unit(), Math.abs(mean) / 1e6);
-                });
+            boolean isMean = mayBeMean && own % 1 != 0 && Math.abs(own - sum / to) <= 0.05;
+            if (isMean || (Math.abs(own) > largest && Math.abs(own) > 0.9 * Math.abs(sum))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean mayBeTotal(CellColumn labels, int row) {
         int length = labels.kind(row) == CellKind.NULL ? 0 : labels.length(row);
-        return length > 2
-                && (Cell.mayEdgeTotal(labels.byteAt(row, 0), labels.byteAt(row, 1))
-                        || Cell.mayEdgeTotal(labels.byteAt(row, length - 1), labels.byteAt(row, length - 2)));
+        boolean endsAsTotal = length > 2
+                && (labels.byteAt(row, length - 1) | ' ') == 'l'
+                && (labels.byteAt(row, length - 2) | ' ') == 'a';
+        return endsAsTotal || (length > 2 && Label.mayStartTotal(labels.byteAt(row, 0), labels.byteAt(row, 1)));
     }
 
     private static Cell cell(@Nullable CellColumn column, int row) {
@@ -160,18 +138,18 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
 
     /** Some rows of a sheet lack the columns that they all leave empty. */
     private @Nullable CellColumn column(Cells cells, int column) {
-        int at = cells.names().size() == header.names().size()
-                ? column
-                : column < header.names().size()
-                        ? cells.names().indexOf(header.names().get(column))
-                        : -1;
-        return at < 0 || at >= cells.columns().size() ? null : cells.columns().get(at);
+        int at = column < 0 || column >= header.names().size()
+                ? -1
+                : cells.names().size() == header.names().size()
+                        ? column
+                        : cells.names().indexOf(header.names().get(column));
+        return at < 0 ? null : cells.columns().get(at);
     }
 
     private Row row(Cells cells, int row) {
         List<String> texts = IntStream.range(0, header.names().size())
                 .mapToObj(at -> cell(column(cells, at), row).text())
                 .toList();
-        return new Row(0, 0, texts, Row.ANY_FIELDS, ' ', '.');
+        return new Row(0, 0, texts, Row.ANY_FIELDS, false, '.');
     }
 }

@@ -77,7 +77,8 @@ public final class InputRows {
             if (!grids.isEmpty()) {
                 return new Layout(input, options, context.workers())
                         .tables(grids).stream()
-                                .map(table -> new FileTable(table.name(), table.columns()))
+                                .map(table -> new FileTable(
+                                        table.name(), table.header().columns()))
                                 .toList();
             }
             refuseOptions(input, format, options.table());

@@ -7,11 +7,8 @@ import dev.millrace.formats.internal.layout.Table;
 import dev.millrace.formats.internal.sheet.Sheet;
 import dev.millrace.formats.internal.sheet.SheetRows;
 import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** A worksheet, whose rows are looked through for tables. */
 public record SheetGrid(Sheet sheet, ReadOptions options) implements GridFile {
@@ -35,26 +32,19 @@ public record SheetGrid(Sheet sheet, ReadOptions options) implements GridFile {
     @Override
     public Reader rows(Input input, long firstLine) throws IOException {
         SheetRows rows = sheet.open(input, options);
-        return new Reader() {
-            @Override
-            public @Nullable Supplier<@Nullable Row> next() throws IOException {
-                Deque<Row> some = new ArrayDeque<>();
-                for (int cells = 0; cells < CELLS_AT_A_TIME && rows.next(); ) {
-                    if (rows.line() >= firstLine) {
-                        List<String> texts = rows.texts();
-                        texts.replaceAll(
-                                text -> text.length() > Row.LONGEST_CELL ? text.substring(0, Row.LONGEST_CELL) : text);
-                        some.add(new Row(rows.line(), rows.line() + 1, texts, Row.ANY_FIELDS, ' ', '.'));
-                        cells += texts.size() + 1;
+        return new Reader(
+                () -> {
+                    List<Row> some = new ArrayList<>();
+                    for (int cells = 0; cells < CELLS_AT_A_TIME && rows.next(); ) {
+                        if (rows.line() >= firstLine) {
+                            List<String> texts = rows.texts();
+                            texts.replaceAll(text -> text.substring(0, Math.min(text.length(), Row.LONGEST_CELL)));
+                            some.add(new Row(rows.line(), rows.line() + 1, texts, Row.ANY_FIELDS, false, '.'));
+                            cells += texts.size() + 1;
+                        }
                     }
-                }
-                return some.isEmpty() ? null : some::poll;
-            }
-
-            @Override
-            public void close() throws IOException {
-                rows.close();
-            }
-        };
+                    return some.isEmpty() ? null : () -> some;
+                },
+                rows);
     }
 }

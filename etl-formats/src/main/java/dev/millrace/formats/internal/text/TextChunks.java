@@ -90,6 +90,11 @@ public final class TextChunks implements Closeable {
         return line;
     }
 
+    /** Doubles the size of the chunks to come, up to a limit. */
+    public void grow(int mostBytes) {
+        chunkBytes = Math.min(mostBytes, 2 * chunkBytes);
+    }
+
     /** Returns the next chunk, or null at the end. */
     public @Nullable TextChunk next(RecordEnds ends) throws IOException {
         int length = rest.length;

@@ -17,14 +17,14 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** A Jazzer target: rows are the same in chunks of any size, and are those of Commons CSV wherever it reads the text. */
 public final class CsvFuzzer {
-    private static final Header HEADER = new Header(List.of("p", "q"), List.of("p", "q"), 1, 2, 2, 0, new BitSet());
+    private static final Header HEADER =
+            new Header(List.of("p", "q"), List.of("p", "q"), List.of("p", "q"), 1, 2, 2, 0);
 
     private CsvFuzzer() {}
 
