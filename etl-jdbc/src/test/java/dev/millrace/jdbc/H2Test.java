@@ -242,6 +242,23 @@ class H2Test extends DialectContract {
         }
 
         @Test
+        void aTransactionInMemoryCreatesATableAfterAnUpsert() {
+            try (Database memory = Database.connect("jdbc:h2:mem:")) {
+                memory.transaction(tx -> {
+                    rows("id", 1).load(tx.table("a").append());
+                    rows("id", 1).load(tx.table("b").upsert("id"));
+                    rows("id", 1).load(tx.table("c").append());
+                });
+                assertThat(Pipeline.from(
+                                        memory.query(
+                                                "select table_name from information_schema.tables where table_schema = 'PUBLIC' order by 1"))
+                                .toList())
+                        .map(row -> row.getString("table_name"))
+                        .containsExactly("A", "B", "C");
+            }
+        }
+
+        @Test
         void aStageIsClearedOnlyIfNoLoadIsUsingIt() {
             String abandoned = "millrace_" + "0".repeat(32);
             sql.run("create table " + server.quote(abandoned) + " (n int)");

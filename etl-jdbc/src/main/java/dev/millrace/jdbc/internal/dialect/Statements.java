@@ -276,6 +276,7 @@ public class Statements {
     public boolean addsForeignKeys() {
         return true;
     }
+
     /** Puts a foreign key in the place of another constraint, in one step. */
     public String addForeignKey(ForeignKey key, String replaced) {
         return "alter table " + quote(key.child()) + " add " + foreignKey(key) + ", drop constraint " + quote(replaced);

@@ -180,8 +180,8 @@ public final class H2Dialect implements Dialect {
     public Cycles cycles(Session session) {
         return session.exists(IS_REMOTE) ? Cycles.REFUSED : Cycles.UNCHECKED;
     }
-    /** The tables at the other ends of the keys are locked too, so that no other session's write goes unchecked. */
 
+    /** The tables at the other ends of the keys are locked too, so that no other session's write goes unchecked. */
     @Override
     public Runnable suspendForeignKeys(Session session, List<TableId> tables) {
         for (TableId table : tables) {
@@ -191,8 +191,8 @@ public final class H2Dialect implements Dialect {
         }
         return () -> tables.forEach(table -> lockExclusively(session, table));
     }
-    /** Keeps other sessions from a table until the commit. H2 has no LOCK TABLE, and all other DDL that locks one commits. */
 
+    /** Keeps other sessions from a table until the commit. H2 has no LOCK TABLE, and all other DDL that locks one commits. */
     private static void lockExclusively(Session session, TableId table) {
         session.update("alter table " + session.quote(table) + " set referential_integrity true nocheck");
         // Creating a stage on this connection would commit, and so give up the lock.
@@ -204,33 +204,41 @@ public final class H2Dialect implements Dialect {
         return DENIED.contains(failure.state()) ? SqlFailure.Reason.DENIED : failure.standardReason();
     }
 
-    /** H2 cannot open a file again if a kill cut short the commit of a transaction that had written to a temporary table. */
+    /**
+     * H2 cannot open a file again if a kill cut short the commit of a transaction that had written to a temporary table. In memory,
+     * only a TRANSACTIONAL table can follow a write. Its index would lock the catalog until the commit, so that is the last resort.
+     */
     @Override
     public Optional<Stage> createStage(
             Session session, TableId target, List<TableColumn> columns, List<String> indexed) {
         boolean inFile = isInFile(session);
-        if (!inFile && session.hasWritten()) {
-            return Dialect.super.createStage(session, target, columns, indexed);
+        boolean ordinary = inFile || session.hasWritten();
+        Stage stage =
+                new Stage(ordinary ? target.sibling(Stage.uniqueName()) : TableId.of(Stage.uniqueName()), columns);
+        boolean plainTransactional = !inFile && session.hasWritten() && indexed.isEmpty();
+        if (!plainTransactional && createByCommit(session, stage, ordinary, indexed)) {
+            return Optional.of(stage);
         }
-        // The index of a TRANSACTIONAL table would lock the catalog until the commit, so before any write it is a plain
-        // one.
-        Stage stage = new Stage(inFile ? target.sibling(Stage.uniqueName()) : TableId.of(Stage.uniqueName()), columns);
+        return inFile ? Optional.empty() : Dialect.super.createStage(session, target, columns, indexed);
+    }
+
+    /** Creates a stage by DDL that commits, on a second connection if this one has written, and tells whether it could. */
+    private boolean createByCommit(Session session, Stage stage, boolean ordinary, List<String> indexed) {
         String create = ((H2Statements) session.statements())
-                .createStage(inFile ? "table" : "local temporary table", stage, indexed);
+                .createStage(ordinary ? "table" : "local temporary table", stage, indexed);
         Consumer<Session> make = on -> {
             session.onClose(() -> dropStage(session, stage.id()));
-            if (inFile) {
+            if (ordinary) {
                 markInUse(on, stage.id());
             }
             on.update(create);
         };
         try {
-            if (!session.hasWritten()) {
-                make.accept(session);
-            } else if (!session.onSecondary(make)) {
-                return Optional.empty();
+            if (session.hasWritten()) {
+                return session.onSecondary(make);
             }
-            return Optional.of(stage);
+            make.accept(session);
+            return true;
         } catch (EtlException e) {
             // A pool that has no connection to spare says so when its own time-out is over.
             if (e instanceof SqlFailure failure
@@ -238,7 +246,7 @@ public final class H2Dialect implements Dialect {
                     : e.kind() == INTERRUPTED) {
                 throw e;
             }
-            return Optional.empty();
+            return false;
         }
     }
 

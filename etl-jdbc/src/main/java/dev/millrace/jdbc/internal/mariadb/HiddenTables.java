@@ -15,6 +15,7 @@ record HiddenTables(Session session, MariaDbCatalog catalog, boolean mariaDbServ
             + " where event_object_schema = ? and event_object_table = ? and event_manipulation = 'DELETE'";
     private static final String TABLES_OPENED =
             "show session status where variable_name in ('Table_open_cache_hits', 'Table_open_cache_misses')";
+
     /**
      * MariaDB, and MySQL from 9.6, open each table that a delete may change, whatever the user's rights, and count what they open.
      * A trigger opens tables too, and then only the right to see the whole database is left to go by.
@@ -39,6 +40,7 @@ record HiddenTables(Session session, MariaDbCatalog catalog, boolean mariaDbServ
                         .sum();
         return tablesOpenedByDelete(table) > explained;
     }
+
     /** Returns at least the number of tables that a delete opens for one foreign key that the user sees. */
     private long tablesOpenedFor(ForeignKey key) {
         String actions = catalog.foreignKeys(key.child()).stream()
@@ -55,6 +57,7 @@ record HiddenTables(Session session, MariaDbCatalog catalog, boolean mariaDbServ
         }
         return opened[0];
     }
+
     /** The first look may also open the tables of statistics, and any statement the table of a log. */
     private long tablesOpenedByDelete(TableId table) {
         String delete = "delete from " + session.quote(table) + " where false";
@@ -78,6 +81,7 @@ record HiddenTables(Session session, MariaDbCatalog catalog, boolean mariaDbServ
                         .filter(failure -> session.reasonOf(failure) == SqlFailure.Reason.DENIED)
                         .isEmpty();
     }
+
     /** Tells whether the user has a right on the whole database of a table. */
     private boolean isGranted(String right, TableId table) {
         String query = """

@@ -228,6 +228,7 @@ final class MariaDbCatalog extends Catalog {
     public ColumnType identity(ColumnType type) {
         return type.withSql(type.sql() + " auto_increment");
     }
+
     /** InnoDB refuses to create a table whose rows might not fit into half a page. Long columns take the most of that. */
     @Override
     public Optional<String> whyTooWide(TableInfo table, String database) {

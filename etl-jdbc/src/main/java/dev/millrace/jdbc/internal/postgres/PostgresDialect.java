@@ -225,6 +225,7 @@ public final class PostgresDialect implements Dialect {
     public Cycles cycles(Session session) {
         return Cycles.DEFERRED;
     }
+
     /** A key that cannot be deferred is altered for the while, and its tables are then closed to readers until the commit. */
     @Override
     public Runnable suspendForeignKeys(Session session, List<TableId> tables) {

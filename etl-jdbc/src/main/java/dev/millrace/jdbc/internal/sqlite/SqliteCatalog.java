@@ -165,6 +165,7 @@ final class SqliteCatalog extends Catalog {
         });
         return all;
     }
+
     /** A trigger cannot change the row, but it can add its parent or delete its duplicate. */
     @Override
     public List<String> triggers(TableId table) {
@@ -190,6 +191,7 @@ final class SqliteCatalog extends Catalog {
     public ColumnType identity(ColumnType type) {
         return SqliteTypes.parse("INTEGER");
     }
+
     /** Every foreign key is in sight, and a view takes no delete but through a trigger of the user's own. */
     @Override
     protected Optional<String> guardDelete(TableId table, Slice slice) {

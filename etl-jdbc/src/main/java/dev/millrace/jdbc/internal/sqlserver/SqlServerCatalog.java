@@ -168,6 +168,7 @@ final class SqlServerCatalog extends Catalog {
     public ColumnType identity(ColumnType type) {
         return type.withSql(type.sql() + " identity");
     }
+
     /** A name is counted in UTF-16 units, and its trailing spaces do not count. */
     @Override
     public String truncate(String name) {
