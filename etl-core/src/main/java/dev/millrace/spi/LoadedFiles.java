@@ -1,5 +1,6 @@
 package dev.millrace.spi;
 
+import dev.millrace.EtlException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -57,9 +58,8 @@ public interface LoadedFiles {
      *
      * @param call what the user wrote to ask for it, such as {@code onlyNewFiles()}
      * @param place where the entries are kept, such as the name of a table
-     * @param addsColumns whether it adds the columns that its target lacks
      */
-    record Rules(String call, String place, Changes changes, Copies copies, boolean addsColumns) {}
+    record Rules(String call, String place, Changes changes, Copies copies) {}
 
     /** Returns how this load keeps track of files. */
     Rules rules();
@@ -85,19 +85,23 @@ public interface LoadedFiles {
     void put(@Nullable Entry before, Entry entry, List<String> contents);
 
     /**
-     * Says that this load's rows take the place of any that an entry has given before.
+     * Says that this load's rows take the place of any that an entry has given before. Files are named in the order in which they are read.
      *
      * @param origin the file as the origins of its rows name it
      */
     void reads(String name, String origin);
 
     /**
-     * Makes the load fail if any of some files that it reads gives a key that an entry gave. Keys that the target has not
-     * stored cannot be compared.
+     * Makes the load fail if any of some files that it reads gives a key that an entry gave, unless a file after them gives it too.
+     * Keys that the target has not stored cannot be compared.
      *
+     * @param names in the order in which they are read
      * @param advice ends the message, after the entry's name and a comma
      */
     void protect(Entry entry, List<String> names, String advice);
+
+    /** Makes the load fail with an error if it would add a column to its target. */
+    void refuseNewColumns(EtlException error);
 
     /** Returns the names that were given to {@link #reads}, by origin. */
     Map<String, String> read();

@@ -163,6 +163,13 @@ class JsonTablesTest {
         assertThat(rows(json(order.replace(list, "data")))).hasSize(20);
     }
 
+    @ParameterizedTest
+    @CsvSource({"last_id, items", "sessionId, items", "batch_no, users", "account, positions"})
+    void theIdsOfAnAnswerDoNotMakeItARecord(String key, String list) throws IOException {
+        assertThat(rows(json("{'" + key + "':'a','" + list + "':[" + repeat(20, "{'n':%d}") + "]}")))
+                .hasSize(20);
+    }
+
     @Test
     void aRecordThatOutweighsItsListComesFirst() throws IOException {
         String text = "{'name':'Ann','age':25,'pets':[{'n':1}]}";

@@ -185,6 +185,27 @@ class XmlTablesTest {
         assertThat(rows(source.table("/order"))).singleElement().asString().contains(":7,");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"<catalog id='7'>%s</catalog>", "<export><batchId>7</batchId>%s</export>"})
+    void theIdOfAFileDoesNotMakeItARecord(String file) throws IOException {
+        assertThat(rows(xml(file.formatted("<item sku='a' n='1'/>".repeat(20)))))
+                .hasSize(20);
+    }
+
+    @Test
+    void oneNamespaceGivesOneColumnWhateverItsPrefix() throws IOException {
+        assertThat(rows(xml("<all xmlns:a='urn:n' xmlns:b='urn:n'><a:row><a:id>1</a:id></a:row>"
+                        + "<row xmlns='urn:n'><id>2</id></row><b:row><b:id>3</b:id></b:row></all>")))
+                .containsExactly("{'id':1}", "{'id':2}", "{'id':3}");
+    }
+
+    @Test
+    void aLateNamesakeDoesNotTakeOverAColumn() throws IOException {
+        String late =
+                "<row><id>1</id></row>".repeat(11_000) + "<row><by><a:n>x</a:n></by><a:id>2</a:id><id>3</id></row>";
+        assertThat(rows(xml("<all xmlns:a='urn:a'>" + late + "</all>"))).endsWith("{'id':3,'by':{'n':'x'},'a:id':2}");
+    }
+
     @Test
     void aNameThatTwoNamespacesShareKeepsItsPrefix() throws IOException {
         String document = "<all xmlns='urn:own' xmlns:a='urn:a' xmlns:b='urn:b'>%s</all>";

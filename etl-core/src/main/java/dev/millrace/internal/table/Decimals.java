@@ -7,7 +7,6 @@ import java.math.MathContext;
 
 /** Arithmetic on decimals that are held as an unscaled long and a scale. */
 public final class Decimals {
-
     private Decimals() {}
 
     /** Tells whether an unscaled value still fits a long with some more zeros at its end. */

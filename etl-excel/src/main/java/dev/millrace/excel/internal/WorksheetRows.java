@@ -21,7 +21,6 @@ final class WorksheetRows extends SheetRows {
     private final SharedStrings strings;
     private final XmlCursor cursor;
     private final CellText text;
-
     private final DoubleSupplier share;
     private boolean inData;
 

@@ -211,6 +211,7 @@ class DayByDayTest extends Nightly {
                 "31-03-2024 01-04-2024 01-01-2025",
                 "31032024 01042024",
                 "f3a1 0b77",
+                "20240305-1b2c-4d5e-8f90-a1b2c3d4e5f6 0b9e6679-7425-40de-944b-e20120101ae7",
                 "z-20240304 a-20240305"
             })
     void filesMayLeaveTheFolderEachNight(String names) throws IOException {
@@ -220,6 +221,35 @@ class DayByDayTest extends Nightly {
             Files.delete(file);
             assertThat(rows("t")).containsExactly("1,of " + name);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "20240100 20240131 20240132 20240201",
+                "1901013199 1901013200 1901020100",
+                "b-482017 a-482017 c-1"
+            })
+    void aNumberThatLooksLikeADateKeepsItsPlace(String names) throws IOException {
+        for (String name : names.split(" ", -1)) {
+            write(name + ".csv", "id,v / 1,of " + name);
+            inbox().load(upsert());
+        }
+        inbox().load(db.table("fresh").upsert("id").onlyNewFiles());
+        assertThat(rows("t"))
+                .containsExactly("1,of " + names.replaceFirst(".* ", ""))
+                .isEqualTo(rows("fresh"));
+    }
+
+    @Test
+    void aCorrectionWithNoStoredKeysMayChangeValues() throws IOException {
+        write("1.csv", "id,price / 1,12.50 / 2,14.25 / 3,11.75");
+        inbox().load(db.table("t").append().primaryKey("id").onlyNewFiles());
+        write("1.csv", "id,price / 1,12.50 / 3,11.75");
+        assertFails(BAD_INPUT, () -> inbox().load(upsert()), "1.csv", "is shorter");
+
+        write("1.csv", "id,price / 1,12.50 / 2,9.25 / 3,11.75");
+        assertThat(inbox().load(upsert()).rowsUpdated()).isEqualTo(1);
     }
 
     @Test
@@ -253,12 +283,13 @@ class DayByDayTest extends Nightly {
                 Sources.path(write("south/2024-03-01.csv", "id,v / 1,s1").getParent()));
         Pipeline both = Pipeline.from(north, south);
         both.load(upsert());
-        write("north/2024-03-02.csv", "id,v / 2,n2");
-        write("south/2024-03-02.csv", "id,v / 2,s2");
+        write("north/2024-03-02.csv", "id,v / 1,n2 / 2,n2");
+        write("south/2024-03-02.csv", "id,v / 1,s2 / 2,s2");
         both.load(upsert());
+        assertThat(rows("t")).containsExactly("1,s2", "2,s2");
         write("north/2024-03-03.csv", "id,v / 1,n3");
 
-        assertFails(BAD_INPUT, () -> both.load(upsert()), "2024-03-03.csv", "south/2024-03-01.csv", "with one source");
+        assertFails(BAD_INPUT, () -> both.load(upsert()), "2024-03-03.csv", "south/2024-03-0", "with one source");
 
         inbox().load(upsert());
         inbox().load(db.table("fresh").upsert("id").onlyNewFiles());
@@ -280,6 +311,20 @@ class DayByDayTest extends Nightly {
         write("4.csv", "id,land / 4,UK");
         Pipeline.from(Sources.path(inbox).allowMissingColumns()).load(upsert().addColumns());
         assertThat(rows("t")).containsExactly("1,a,null,null", "2,b,null,null", "3,c,Ely,null", "4,null,null,UK");
+    }
+
+    @Test
+    void aRenameThatAddsNoColumnIsLoadedAndSoIsALaterNewColumn() throws IOException {
+        write("1.csv", "id,zip / 1,a");
+        inbox().load(upsert().addColumns());
+        write("2.csv", "id,postcode / 2,b");
+        inbox().transform(Transforms.rename("postcode", "zip")).load(upsert().addColumns());
+        write("3.csv", "id / 3");
+        inbox().load(upsert().addColumns());
+        write("4.csv", "id,town / 4,Ely");
+        inbox().load(upsert().addColumns());
+
+        assertThat(rows("t")).containsExactly("1,a,null", "2,b,null", "3,null,null", "4,null,Ely");
     }
 
     @Test

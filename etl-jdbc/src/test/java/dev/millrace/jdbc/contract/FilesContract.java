@@ -234,10 +234,10 @@ abstract class FilesContract extends OnDatabase {
         assertThat(sql.rows("select format_version, count(*) from millrace_files group by format_version order by 1"))
                 .containsExactly("1|5", "2|6");
 
-        write("2023/12.csv", "n,v\n1,A\n3,C\n");
         TableSink upsert = db.table("u").upsert("n").onlyNewFiles();
-        assertFails(() -> inbox().load(upsert), "2023/12.csv", "no record of its keys");
-        sql.run(catchThrowable(() -> inbox().load(upsert)).getMessage().replaceFirst(".*run: (.*')\\..*", "$1"));
+        write("2023/12.csv", "n,v\n");
+        assertFails(() -> inbox().load(upsert), "2023/12.csv", "is shorter, with no record of its keys");
+        write("2023/12.csv", "n,v\n1,A\n3,C\n");
         inbox().load(upsert);
         assertThat(sql.rows("select v from u order by n")).containsExactly("A", "b", "c", "d", "e");
     }
@@ -393,23 +393,17 @@ abstract class FilesContract extends OnDatabase {
     }
 
     @Test
-    void aHistoryLosesNoVersionWhenFilesComeTogether() {
+    void aHistoryCatchesUpAndTakesACorrection() {
         TableSink history = db.table("t").history("id").onlyNewFiles();
         write("1.csv", "id,town\n1,Ely\n2,Ware\n");
-        write("2.csv", "id,town\n1,Ely\n");
         inbox().load(history.asOf(Instant.EPOCH));
-        write("3.csv", "id,town\n1,Diss\n2,Ware\n");
-        write("4.csv", "id,town\n1,Ely\n2,Bath\n");
-
-        assertFails(() -> inbox().load(history), "change the key \"1\"", "matching(...)", "keepLast(...)");
-
-        Pipeline.from(Sources.path(inbox).matching("3.csv")).load(history.asOf(Instant.ofEpochSecond(1)));
+        write("2.csv", "id,town\n1,Diss\n");
+        write("3.csv", "id,town\n1,Bath\n");
+        inbox().load(history.asOf(Instant.ofEpochSecond(1)));
+        write("1.csv", "id,town\n1,Ely\n2,Wells\n");
         inbox().load(history);
+
         assertThat(sql.rows("select town from t order by id, valid_from"))
-                .containsExactly("Ely", "Diss", "Ely", "Ware", "Bath");
-        TableSink latest = db.table("u").history("id").onlyNewFiles();
-        assertFails(() -> inbox().load(latest), "more than once");
-        assertThat(inbox().transform(Transforms.keepLast("id")).load(latest).rowsInserted())
-                .isEqualTo(2);
+                .containsExactly("Ely", "Bath", "Ware", "Wells");
     }
 }

@@ -185,7 +185,7 @@ class PinnedStatementsTest extends OnRecorder {
         server.on(
                 "^select .*millrace_files.*\"name\" in",
                 TdsOutput.row("day.csv", file.toRealPath().toString(), 1, "other", ""));
-        server.on("(?s)^select .*keys of other", TdsOutput.row("keys of other", "0 0"));
+
         server.table("t", "`code` nvarchar(225) key, `n` bigint key");
         Pipeline.from(Sources.csv(file)).load(db.table("t").upsert("code", "n").onlyNewFiles());
 

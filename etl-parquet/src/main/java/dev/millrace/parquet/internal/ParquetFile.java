@@ -64,7 +64,6 @@ final class ParquetFile {
                     .map(field -> new MessageType("row", field))
                     .toList();
             schema = Schema.of(fields.stream().map(FieldReader::column).toList());
-
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             throw failure(name, e);
         }
@@ -161,7 +160,6 @@ final class ParquetFile {
         }
         // Arrow gives a table of no columns a row group, on which the library fails.
         footer.getRow_groups().removeIf(group -> group.getColumns().isEmpty());
-
         ParquetMetadata parsed = new ParquetMetadataConverter().fromParquetMetadata(footer);
         checkChunks(footer, parsed.getFileMetaData().getSchema());
         return parsed;

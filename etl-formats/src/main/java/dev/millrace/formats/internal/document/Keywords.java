@@ -8,7 +8,7 @@ public final class Keywords {
             "data|results?|records|rows|items|values?|entries|features|content|hits|list|elements|docs|documents|objects|payload");
     private static final Pattern ABOUT_THE_FILE = anyOf(
             ".*((?<!ac|dis)count(?!r|y|ies)|total|pag(e|ing|ination)|next|prev|offset|limit|skip|cursor|more|status|success|error"
-                    + "|warning|message|meta|version|generat|export|updated|timestamp|source|links|schema|request|correlation|trace[-_]?id).*"
+                    + "|warning|message|meta|version|generat|export|updated|timestamp|source|links|schema|request).*"
                     + "|ok|code|size|type|kind|info|[@$].*");
     private static final Pattern FIELD_LIST =
             anyOf("cols?|(column|field|header)s?([-_ ]?(names?|headers?|defs?|list))?|meta([-_ ]?data)?|schema");
@@ -20,9 +20,9 @@ public final class Keywords {
     private static final Pattern SETTINGS = anyOf("propert(y|ies)|param(eter)?s?|options?|settings?");
     private static final Pattern ADDRESS = anyOf("href|rel|url|uri");
 
-    private static final Pattern IDENTIFIER =
-            Pattern.compile("(?i:(.*[-_ ])?(id|no|nr|number|ref))|.*\\p{Ll}(Id|ID|No|Nr|Number|Ref)");
-    private static final Pattern LINES = anyOf("(order|invoice)?[-_ ]?(lines?|line[-_ ]?items?|positions?)");
+    private static final Pattern IDENTIFIER = anyOf(
+            "(.*(order|invoice|receipt|quote|shipment|delivery|booking|cart)[-_ ]?|po[-_ ]?)?(id|no|nr|number|ref)");
+    private static final Pattern LINES = anyOf("(order|invoice)?[-_ ]?(lines?|line[-_ ]?items?)");
 
     private Keywords() {}
 
@@ -44,9 +44,9 @@ public final class Keywords {
         return ENVELOPE.matcher(name).matches();
     }
 
-    /** Tells whether a value of this name tells one record from another, as {@code order_no} does. */
+    /** Tells whether a value of this name tells one record from another, as {@code order_no} does and {@code session_id} does not. */
     static boolean namesIdentifier(String name) {
-        return IDENTIFIER.matcher(name).matches() && !isAboutTheFile(name);
+        return IDENTIFIER.matcher(name).matches();
     }
 
     /** Tells whether a list of this name is the lines of an order or an invoice. */

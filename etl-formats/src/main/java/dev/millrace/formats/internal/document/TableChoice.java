@@ -135,11 +135,12 @@ public final class TableChoice<P extends Part<P>> {
                 || isOfRoot(list);
     }
 
-    /** Tells whether a list is the items or lines of a root that has its identifier in an attribute. */
+    /** Tells whether a list is the items or lines of a root such as {@code <order id="7">}. */
     public boolean isOfRoot(P list) {
         return (Keywords.namesItems(list.name) || Keywords.namesLines(list.name))
                 && root.columns.stream()
-                        .anyMatch(name -> !root.children.containsKey(name) && Keywords.namesIdentifier(name));
+                        .anyMatch(
+                                name -> !root.children.containsKey(name) && Keywords.namesIdentifier(root.name + name));
     }
 
     /** Counts the values that would be passed over, other than those about the file. */

@@ -15,9 +15,18 @@ import org.jspecify.annotations.Nullable;
  * counts first, or else tonight's file of one shop would come before all those of the next; and 9 comes before 10.
  */
 final class FileOrder implements Comparator<String> {
-    private static final Pattern DATE =
-            Pattern.compile("(?<!\\d)((?:19|20)\\d\\d)([-_./]?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01])");
-    private static final Pattern YEAR_LAST = Pattern.compile("(?<!\\d)\\d\\d?([-_.]?)\\d\\d?\\1(19|20)\\d\\d(?!\\d)");
+    /** It may run on into a time, but not into a number as long as an epoch time. */
+    private static final Pattern DATE = Pattern.compile(
+            "(?<!\\d)((?:19|20)\\d\\d)([-_./]?)(0[1-9]|1[0-2])\\2(0[1-9]|[12]\\d|3[01])(\\d{4}|\\d{6}|\\d{9})?(?!\\d)");
+
+    private static final Pattern YEAR_LAST =
+            Pattern.compile("(?<!\\d)([0-3]?\\d([-_.])[0-3]?\\d\\2|([0-3]\\d){2})(19|20)\\d\\d(?!\\d)");
+
+    /** In a series such as 20240131, 20240132, only some numbers look like dates, and the others must stay between them. */
+    private static final Pattern SERIAL = Pattern.compile("(?<!\\d)(19|20)\\d{6}(?!\\d)");
+
+    /** A UUID or a hash holds a date only by chance. */
+    private static final Pattern RANDOM = Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12,}");
 
     private static final Pattern NUMBER = Pattern.compile("\\d+");
 
@@ -84,17 +93,22 @@ final class FileOrder implements Comparator<String> {
 
     private String period(String path) {
         String date = date(path);
-        return date.isEmpty() && firstDated != null && path.compareTo(firstDated) > 0 ? "after all digits" : date;
+        if (!date.isEmpty() || firstDated == null) {
+            return date;
+        }
+        Matcher serial = SERIAL.matcher(path);
+        return serial.find() ? serial.group() : path.compareTo(firstDated) > 0 ? "after all digits" : "";
     }
 
     /** Returns the date in a path, as eight digits; empty if it has none that starts with the year, or dates do not count. */
     String date(String path) {
-        Matcher date = DATE.matcher(path);
-        return lastRowWins && date.find() ? date.group(1) + date.group(3) + date.group(4) : "";
+        Matcher date = DATE.matcher(lastRowWins ? RANDOM.matcher(path).replaceAll(" ") : "");
+        return date.find() ? date.group(1) + date.group(3) + date.group(4) : "";
     }
 
     /** Tells whether a path has a date such as 01-04-2024, which does not sort by age. */
     boolean hasYearLast(String path) {
-        return date(path).isEmpty() && YEAR_LAST.matcher(path).find();
+        return date(path).isEmpty()
+                && YEAR_LAST.matcher(RANDOM.matcher(path).replaceAll(" ")).find();
     }
 }

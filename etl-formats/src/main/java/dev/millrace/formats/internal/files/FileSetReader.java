@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Opens the inputs of a source, each as its own table, and unites them. */
 public final class FileSetReader {
@@ -127,16 +126,11 @@ public final class FileSetReader {
                 .toList();
         List<String> lost = lacking(names, earlier);
         List<String> gained = lacking(earlier, names);
-        if (!lost.isEmpty() && !gained.isEmpty() && loaded.rules().addsColumns() && !allowsMissingColumns()) {
-            throw Union.renamed("A file of an earlier run", lost, "a new one in " + files.location(), gained);
+        if (!lost.isEmpty() && !gained.isEmpty() && !allowsMissingColumns()) {
+            loaded.refuseNewColumns(
+                    Union.renamed("The last run's input", lost, "a new file in " + files.location(), gained));
         }
-        state.put(
-                key,
-                StateText.of(List.of(
-                        allowsMissingColumns()
-                                ? names
-                                : Stream.concat(earlier.stream(), gained.stream())
-                                        .toList())));
+        state.put(key, StateText.of(List.of(names)));
     }
 
     private static List<String> lacking(List<String> present, List<String> sought) {

@@ -10,6 +10,7 @@ import dev.millrace.spi.RunContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -47,7 +48,7 @@ final class FileTracker {
     private final NavigableMap<String, HashedFile> arrivals = new TreeMap<>();
 
     /** The files to read, by their entries' names. */
-    private final Map<String, Chosen> chosen = new HashMap<>();
+    private final Map<String, Chosen> chosen = new TreeMap<>();
 
     private record Chosen(StoredFile file, String rank) {}
 
@@ -102,14 +103,21 @@ final class FileTracker {
                     .ifPresent(file -> requireLaterFiles(file, "comes late", Comparator.comparing(order::date)));
             protectLaterFiles();
         }
-        chosen.forEach((name, file) -> {
+        Map<String, Chosen> ordered = inOrder();
+        ordered.forEach((name, file) -> {
             loaded.reads(name, file.file().name());
             readers.put(pathOf(file.file()), location);
         });
-        return chosen.values().stream()
-                .sorted(Comparator.comparing(Chosen::rank, order).thenComparing(file -> file.file().relative))
-                .map(Chosen::file)
-                .toList();
+        return ordered.values().stream().map(Chosen::file).toList();
+    }
+
+    private Map<String, Chosen> inOrder() {
+        Map<String, Chosen> ordered = new LinkedHashMap<>();
+        chosen.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(
+                        Comparator.comparing(Chosen::rank, order).thenComparing(file -> file.file().relative)))
+                .forEach(file -> ordered.put(file.getKey(), file.getValue()));
+        return ordered;
     }
 
     static <T> Stream<List<T>> chunks(List<T> all) {
@@ -287,8 +295,8 @@ final class FileTracker {
         List<String> ofEarlierSources = loaded.read().values().stream()
                 .filter(name -> !chosen.containsKey(name))
                 .toList();
-        Map<String, FileOrder.Numbered> undated = new TreeMap<>();
-        chosen.forEach((name, file) -> {
+        Map<String, FileOrder.Numbered> undated = new LinkedHashMap<>();
+        inOrder().forEach((name, file) -> {
             if (order.date(file.rank()).isEmpty()) {
                 undated.put(name, FileOrder.Numbered.of(file.rank()));
             }

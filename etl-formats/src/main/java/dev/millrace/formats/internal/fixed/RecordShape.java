@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param usual the positions in a whole record, with any blanks that pad it past the last field
  * @param trimmed whether the file leaves out the blanks at the end of each record
  * @param evenInBytes whether its first records have one length in bytes, but not in characters
- *
  */
 record RecordShape(int usual, boolean trimmed, boolean evenInBytes) implements Serializable {
     /** Returns why the current record is bad, or null. */

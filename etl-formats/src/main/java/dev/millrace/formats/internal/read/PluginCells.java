@@ -24,7 +24,6 @@ final class PluginCells implements CellReader, RowFormat.RowBuilder {
     private final PluginFile file;
     private final CellsBuilder cells;
     private RowFormat.@Nullable RowReader reader;
-
     private long line;
     private long rowBytes;
     private boolean started;

@@ -35,7 +35,6 @@ public abstract class SheetRows implements Closeable {
 
     /** Returns the row as text, with an empty one for each gap. */
     public List<String> texts() {
-
         List<String> texts = new ArrayList<>(Collections.nCopies(
                 cells.isEmpty() ? 0 : cells.get(cells.size() - 1).column() + 1, ""));
         cells.forEach(cell -> texts.set(cell.column(), cell.text()));

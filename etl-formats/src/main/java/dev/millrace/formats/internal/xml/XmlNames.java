@@ -15,12 +15,11 @@ final class XmlNames {
     /** A name as it is written, whose namespace is empty if it is simply that of its parent. */
     record Name(String local, String prefix, String namespace) {
         static Name ofElement(XMLStreamReader event, @Nullable String parentNamespace) {
-            String prefix = Objects.requireNonNullElse(event.getPrefix(), "");
             String namespace = Objects.requireNonNullElse(event.getNamespaceURI(), "");
             return new Name(
                     event.getLocalName(),
-                    prefix,
-                    prefix.isEmpty() && namespace.equals(parentNamespace) ? "" : namespace);
+                    Objects.requireNonNullElse(event.getPrefix(), ""),
+                    namespace.equals(parentNamespace) ? "" : namespace);
         }
 
         static Name ofAttribute(XMLStreamReader event, int index) {
@@ -45,16 +44,15 @@ final class XmlNames {
         this.shared = shared;
     }
 
-    /** Takes the names that the parent has had so far, as nothing is noted until a name with a namespace comes. */
+    /** Takes the names that the parent has had so far, as nothing is noted until one with a namespace comes. */
     String of(String parent, Name name, @Nullable Map<String, ?> earlier) {
-        if (name.namespace().isEmpty() && firsts.isEmpty()) {
+        if (name.namespace().isEmpty() && !firsts.containsKey(parent)) {
             return name.local();
         } else if (shared.contains(name.local())) {
             return name.qualified();
         }
-        boolean isFirst = firsts.isEmpty();
         Map<String, String> ofParent = firsts.computeIfAbsent(parent, unused -> new HashMap<>());
-        if (isFirst && earlier != null) {
+        if (ofParent.isEmpty() && earlier != null) {
             earlier.keySet().forEach(local -> ofParent.put(local, ""));
         }
         String first = ofParent.putIfAbsent(name.local(), name.namespace());

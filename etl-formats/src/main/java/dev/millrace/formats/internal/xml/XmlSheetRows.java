@@ -41,12 +41,10 @@ final class XmlSheetRows extends SheetRows {
     private final String file;
     private final Limits limits;
     private final Map<Integer, String> columnStyles = new HashMap<>();
-
     private int sheetsPassed;
     private boolean inTable;
     private boolean ended;
     private int columnsStyled;
-
     private long repeats;
 
     XmlSheetRows(Input input, XmlSheet sheet, ReadOptions options) throws IOException {

@@ -60,22 +60,6 @@ public record KeyedStatements(
                 + " group by " + sql.quoteAll(keys) + " having count(*) > 1";
     }
 
-    /** Selects each key whose staged rows differ among themselves, from the first of them that is a change. */
-    public String keysThatChangeAgain(Stage stage, Stage changes) {
-        List<String> values = new ArrayList<>();
-        for (TableColumn column : stage.columns()) {
-            String value = sql.quote(stage.id(), column.name());
-            values.add((keys.contains(column.name()) ? value : sql.comparable(column, value)) + " as "
-                    + sql.quote(column.name()));
-        }
-        String fromFirstChange = " where exists (select 1 from " + sql.quote(changes.id()) + " where "
-                + sameKeys(stage.id(), changes.id()) + " and " + sql.quote(changes.id(), changes.position()) + " <= "
-                + sql.quote(stage.id(), stage.position()) + ")";
-        return "select " + sql.quoteAll(keys) + " from (select distinct " + String.join(", ", values) + " from "
-                + sql.quote(stage.id()) + (changes.equals(stage) ? "" : fromFirstChange) + ") versions group by "
-                + sql.quoteAll(keys) + " having count(*) > 1";
-    }
-
     public String copyRepeatedKeys(Stage stage, Stage changes, Stage into) {
         return insertInto(into) + " " + repeatedKeys(stage, changes);
     }

@@ -137,12 +137,12 @@ public record LoadSpec(
                 : oldRows() == LoadMode.OldRows.MATCHED ? LoadedFiles.Changes.READ_AGAIN : LoadedFiles.Changes.REFUSE;
         String call = byFile ? "replaceByFile()" : "onlyNewFiles()";
         return byFile || has(Option.ONLY_NEW_FILES)
-                ? new LoadedFiles.Rules(call, TableState.FILES_TABLE, changes, copies, has(Option.ADD_COLUMNS))
+                ? new LoadedFiles.Rules(call, TableState.FILES_TABLE, changes, copies)
                 : null;
     }
 
     /** Tells whether the load remembers the keys that each file gives. */
-    public boolean tracksKeys() {
+    boolean tracksKeys() {
         return has(Option.ONLY_NEW_FILES) && mode instanceof KeyedMode;
     }
 

@@ -66,6 +66,9 @@ final class TableSetup {
     LoadPlan plan(Schema input) {
         LoadPlan plan = withChildren(planOfTarget(input));
         if (state != null && state.files().isPresent()) {
+            if (!plan.added().isEmpty()) {
+                state.checkNewColumns();
+            }
             refuseAmbiguousColumns(plan);
             plan.children().forEach(child -> refuseAmbiguousColumns(child.plan()));
         }

@@ -75,11 +75,11 @@ final class FileKeys {
                 : list.append(' ').append(word(hash));
     }
 
-    /** Returns why the file cannot take the place of its earlier version, if it cannot. */
-    Optional<String> loss() {
-        if (!wasStored) {
+    /** Returns why the file cannot take the place of its earlier version, if it cannot. Without stored keys, the sign is that it has shrunk by half a row. */
+    Optional<String> loss(long sizeBefore, long size) {
+        if (!wasStored && sizeBefore - size > size / (2 * (rows + 1))) {
             return Optional.of(
-                    "was loaded with no record of its keys, so it may have lost some of the rows that it gave");
+                    "is shorter, with no record of its keys, so it may have lost some of the rows that it gave");
         } else if (beginsAsBefore || (wasListed && awaited.isEmpty())) {
             return Optional.empty();
         }

@@ -155,6 +155,11 @@ public final class TableState implements LoadState {
         return Objects.requireNonNull(found().files()).startKeys(keyColumns, names -> stored(session, names));
     }
 
+    /** Refuses to add columns to the target where one of them may be an old one under a new name. */
+    public void checkNewColumns() {
+        Objects.requireNonNull(found().files()).checkNewColumns();
+    }
+
     /** Remembers the keys of those rows, and refuses a file that may not have given them. */
     public void putKeys(Session session, TableId target) {
         Optional.ofNullable(found)

@@ -1,5 +1,6 @@
 package dev.millrace.jdbc.internal.state;
 
+import dev.millrace.EtlException;
 import dev.millrace.internal.text.Errors;
 import dev.millrace.internal.text.Messages;
 import dev.millrace.internal.text.OriginFiles;
@@ -55,7 +56,7 @@ final class TrackedFiles implements LoadedFiles {
     /** The stored keys of so many files fit a small heap. */
     private static final int KEY_LISTS_AT_ONCE = 50;
 
-    private record Change(@Nullable String sha256Before, Entry entry) {}
+    private record Change(@Nullable String sha256Before, long sizeBefore, Entry entry) {}
 
     /** Files of this load that must share no key with some loaded ones. */
     private record Rivals(List<String> names, String advice) {}
@@ -64,14 +65,16 @@ final class TrackedFiles implements LoadedFiles {
     private final StateReader reader;
     private final NamedValues values;
     private final Map<String, Change> changes = new LinkedHashMap<>();
-    private final Map<String, FileKeys> keys = new TreeMap<>();
-    private final Map<String, String> namesByOrigin = new HashMap<>();
+    private final Map<String, FileKeys> keys = new LinkedHashMap<>();
+    private final Map<String, String> namesByOrigin = new LinkedHashMap<>();
 
     /** The names of the loaded files that must keep their rows, by the names under which their keys are stored. */
     private final Map<Rivals, Map<String, String>> protectedFiles = new LinkedHashMap<>();
 
     /** The entries that were found by their bytes. Another with the bytes of a new file has come since. */
     private final Set<String> seenByContent = new HashSet<>();
+
+    private @Nullable EtlException newColumnError;
 
     TrackedFiles(Rules rules, StateReader reader, NamedValues values) {
         this.rules = rules;
@@ -140,8 +143,8 @@ final class TrackedFiles implements LoadedFiles {
     public void put(@Nullable Entry before, Entry entry, List<String> contents) {
         changes.merge(
                 entry.name(),
-                new Change(before == null ? null : before.sha256(), entry),
-                (first, later) -> new Change(first.sha256Before(), entry));
+                before == null ? new Change(null, 0, entry) : new Change(before.sha256(), before.size(), entry),
+                (first, later) -> new Change(first.sha256Before(), first.sizeBefore(), entry));
         contents.forEach(hash -> values.overwrite(INSIDE + hash, entry.sha256()));
     }
 
@@ -156,6 +159,17 @@ final class TrackedFiles implements LoadedFiles {
             protectedFiles
                     .computeIfAbsent(new Rivals(names, advice), unused -> new HashMap<>())
                     .put(KEYS + entry.sha256(), entry.name());
+        }
+    }
+
+    @Override
+    public void refuseNewColumns(EtlException error) {
+        newColumnError = error;
+    }
+
+    void checkNewColumns() {
+        if (newColumnError != null) {
+            throw newColumnError;
         }
     }
 
@@ -215,17 +229,18 @@ final class TrackedFiles implements LoadedFiles {
     void putKeys(TableId target, Function<List<String>, Map<String, String>> stored) {
         protectedFiles.forEach((rivals, files) -> refuseSharedKeys(rivals, files, stored));
         keys.forEach((name, own) -> {
-            own.loss().ifPresent(loss -> {
+            Change change = changes.get(name);
+            if (change == null) {
+                return;
+            }
+            own.loss(change.sizeBefore(), change.entry().size()).ifPresent(loss -> {
                 throw Errors.badInput(Messages.quote(name) + " has changed and " + loss + ", which would stay in "
                         + target.name()
                         + ". To load all files afresh, drop the table. If they are meant to stay, as where each night's file overwrites the last, leave out onlyNewFiles()."
                         + " Or else see to those rows yourself, and run: delete from " + TABLE + " where target = "
                         + SqlText.literal(target.name()) + " and name = " + SqlText.literal(name) + ".");
             });
-            Change change = changes.get(name);
-            if (change != null) {
-                values.overwrite(KEYS + change.entry().sha256(), own.text());
-            }
+            values.overwrite(KEYS + change.entry().sha256(), own.text());
         });
     }
 
@@ -233,7 +248,18 @@ final class TrackedFiles implements LoadedFiles {
             Rivals rivals, Map<String, String> files, Function<List<String>, Map<String, String>> stored) {
         Function<String, LongStream> hashes =
                 name -> FileKeys.listed(keys.containsKey(name) ? keys.get(name).text() : FileKeys.NONE);
-        long[] given = rivals.names().stream().flatMapToLong(hashes).sorted().toArray();
+        String last = rivals.names().get(rivals.names().size() - 1);
+        long[] overruled = keys.keySet().stream()
+                .dropWhile(name -> !name.equals(last))
+                .skip(1)
+                .flatMapToLong(hashes)
+                .sorted()
+                .toArray();
+        long[] given = rivals.names().stream()
+                .flatMapToLong(hashes)
+                .filter(hash -> Arrays.binarySearch(overruled, hash) < 0)
+                .sorted()
+                .toArray();
         for (List<String> some : Lists.chunks(new TreeSet<>(files.keySet()), KEY_LISTS_AT_ONCE)) {
             new TreeMap<>(stored.apply(some))
                     .forEach((valueName, text) -> FileKeys.listed(text)

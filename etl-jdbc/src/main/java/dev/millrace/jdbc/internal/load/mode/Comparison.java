@@ -1,7 +1,6 @@
 package dev.millrace.jdbc.internal.load.mode;
 
 import dev.millrace.internal.text.Errors;
-import dev.millrace.internal.text.Messages;
 import dev.millrace.jdbc.internal.catalog.Lists;
 import dev.millrace.jdbc.internal.catalog.TableColumn;
 import dev.millrace.jdbc.internal.catalog.TableId;
@@ -152,14 +151,6 @@ final class Comparison {
     private Found lastOfEachKey(Stage all, Found changes) {
         if (changes.count() == 0 || !session.exists(sql.repeatedKeys(all, changes.stage()))) {
             return changes;
-        }
-        if (plan.spec().mode() instanceof History && plan.spec().tracksKeys()) {
-            session.first(sql.keysThatChangeAgain(all, changes.stage()), row -> {
-                throw Errors.badInput("The files of this run change the key " + Messages.quote(row.getString(1))
-                        + " of " + plan.name()
-                        + " more than once, and a history gets one version of a key in each run. Load the files one at a time, oldest first, with matching(...)."
-                        + " If only the last row of a key is to count, add the step keepLast(...).");
-            });
         }
         StagingTable last = load.keyStage(plan.keys());
         session.update(sql.copyRepeatedKeys(all, changes.stage(), last.stage()));
