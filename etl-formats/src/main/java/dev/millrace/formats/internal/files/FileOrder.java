@@ -8,6 +8,7 @@ import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,22 +34,21 @@ final class FileOrder implements Comparator<String> {
     /** A longer number may be a date in any order. */
     private static final Pattern SMALL_NUMBER = Pattern.compile("(?<!\\d)0*(\\d{1,4})(?!\\d)");
 
-    /** A path as its small numbers, and the text around them. */
-    record Numbered(List<String> texts, List<Integer> numbers) {
-        static Numbered of(String path) {
-            return new Numbered(
-                    List.of(SMALL_NUMBER.split(path, -1)),
-                    SMALL_NUMBER
-                            .matcher(path)
-                            .results()
-                            .map(number -> Integer.valueOf(number.group(1)))
-                            .toList());
+    /** A file's path as its small numbers, and the text around them. */
+    record Numbered(String name, List<String> texts, List<Integer> numbers) {
+        static Numbered of(String name, String path) {
+            Stream<Integer> numbers =
+                    SMALL_NUMBER.matcher(path).results().map(found -> Integer.valueOf(found.group(1)));
+            return new Numbered(name, List.of(SMALL_NUMBER.split(path, -1)), numbers.toList());
         }
 
-        /** Where no number is greater, it does not matter which of them is the day and which the month. */
-        boolean isBefore(Numbered other) {
-            return texts.equals(other.texts)
-                    && IntStream.range(0, numbers.size()).allMatch(at -> numbers.get(at) <= other.numbers.get(at));
+        /** Takes paths with the same texts. Where no number is greater, it does not matter which is the day and which the month. */
+        List<String> earlierAmong(List<Numbered> alike) {
+            return alike.stream()
+                    .filter(other ->
+                            IntStream.range(0, numbers.size()).allMatch(at -> other.numbers.get(at) <= numbers.get(at)))
+                    .map(Numbered::name)
+                    .toList();
         }
     }
 

@@ -10,7 +10,6 @@ import dev.millrace.spi.RunContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -21,6 +20,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class FileTracker {
     /** The files to read, by their entries' names. */
     private final Map<String, Chosen> chosen = new TreeMap<>();
 
-    private record Chosen(StoredFile file, String rank) {}
+    private record Chosen(String name, StoredFile file, String rank) {}
 
     private final FileOrder order;
 
@@ -103,21 +103,18 @@ final class FileTracker {
                     .ifPresent(file -> requireLaterFiles(file, "comes late", Comparator.comparing(order::date)));
             protectLaterFiles();
         }
-        Map<String, Chosen> ordered = inOrder();
-        ordered.forEach((name, file) -> {
-            loaded.reads(name, file.file().name());
+        List<Chosen> ordered = inOrder();
+        for (Chosen file : ordered) {
+            loaded.reads(file.name(), file.file().name());
             readers.put(pathOf(file.file()), location);
-        });
-        return ordered.values().stream().map(Chosen::file).toList();
+        }
+        return ordered.stream().map(Chosen::file).toList();
     }
 
-    private Map<String, Chosen> inOrder() {
-        Map<String, Chosen> ordered = new LinkedHashMap<>();
-        chosen.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(
-                        Comparator.comparing(Chosen::rank, order).thenComparing(file -> file.file().relative)))
-                .forEach(file -> ordered.put(file.getKey(), file.getValue()));
-        return ordered;
+    private List<Chosen> inOrder() {
+        return chosen.values().stream()
+                .sorted(Comparator.comparing(Chosen::rank, order).thenComparing(file -> file.file().relative))
+                .toList();
     }
 
     static <T> Stream<List<T>> chunks(List<T> all) {
@@ -211,7 +208,7 @@ final class FileTracker {
             throw Errors.mistake("The sources " + other + " and " + location + " both read " + file.name()
                     + ", whose rows would be loaded twice. Narrow one of them with Sources.glob(...).");
         }
-        chosen.put(entry.name(), new Chosen(file, rank(file.relative, entry)));
+        chosen.put(entry.name(), new Chosen(entry.name(), file, rank(file.relative, entry)));
     }
 
     private void passOver(StoredFile file, Entry entry) {
@@ -235,7 +232,7 @@ final class FileTracker {
         for (HashedFile file : files) {
             String name = Objects.requireNonNull(names.get(file.path()));
             file.putInto(loaded, name);
-            chosen.put(name, new Chosen(file.file(), rank(file)));
+            chosen.put(name, new Chosen(name, file.file(), rank(file)));
         }
     }
 
@@ -252,7 +249,7 @@ final class FileTracker {
             for (StoredFile file : files) {
                 Entry entry = entries.get(file.relative);
                 if (entry != null && order.compare(rank(file.relative, entry), first) > 0) {
-                    chosen.putIfAbsent(entry.name(), new Chosen(file, rank(file.relative, entry)));
+                    chosen.putIfAbsent(entry.name(), new Chosen(entry.name(), file, rank(file.relative, entry)));
                     HeapShare.checkFiles(chosen.size(), 0, location);
                 } else if (entry == null || !chosen.containsKey(entry.name())) {
                     passedOver.add(file.name());
@@ -295,12 +292,10 @@ final class FileTracker {
         List<String> ofEarlierSources = loaded.read().values().stream()
                 .filter(name -> !chosen.containsKey(name))
                 .toList();
-        Map<String, FileOrder.Numbered> undated = new LinkedHashMap<>();
-        inOrder().forEach((name, file) -> {
-            if (order.date(file.rank()).isEmpty()) {
-                undated.put(name, FileOrder.Numbered.of(file.rank()));
-            }
-        });
+        Map<List<String>, List<FileOrder.Numbered>> undated = inOrder().stream()
+                .filter(file -> order.date(file.rank()).isEmpty())
+                .map(file -> FileOrder.Numbered.of(file.name(), file.rank()))
+                .collect(Collectors.groupingBy(FileOrder.Numbered::texts));
         if (ofEarlierSources.isEmpty() && undated.isEmpty()) {
             return;
         }
@@ -310,15 +305,9 @@ final class FileTracker {
         String gone = "which comes after it and is not there to be read again. Put that back, or delete its row from "
                 + loaded.rules().place() + " if it is not to win.";
         forEachUnread((entry, rank) -> {
-            FileOrder.Numbered later = FileOrder.Numbered.of(rank);
+            FileOrder.Numbered later = FileOrder.Numbered.of(entry.name(), rank);
             loaded.protect(entry, ofEarlierSources, otherSource);
-            loaded.protect(
-                    entry,
-                    undated.entrySet().stream()
-                            .filter(file -> file.getValue().isBefore(later))
-                            .map(Map.Entry::getKey)
-                            .toList(),
-                    gone);
+            loaded.protect(entry, later.earlierAmong(undated.getOrDefault(later.texts(), List.of())), gone);
         });
     }
 

@@ -42,7 +42,6 @@ final class QuerySearch {
     private final Load load;
     private final Session session;
     private final LoadPlan plan;
-
     private final List<TableConstraint> all = new ArrayList<>();
 
     /** Those of which the values of all columns are known before a row is written. */

@@ -227,9 +227,8 @@ public final class SqliteDialect implements Dialect {
     }
 
     private static void checkJournal(Session session) {
-        for (String mode : unsafeJournals(session).values()) {
-            throw mistake("With journal_mode=" + mode
-                    + ", a failure or a kill during a load could ruin SQLite's database. Remove that setting.");
+        if (unsafeJournals(session).containsValue("off")) {
+            throw mistake("With journal_mode=off, SQLite cannot roll back a load that fails. Remove that setting.");
         }
     }
 

@@ -157,7 +157,10 @@ public final class TableState implements LoadState {
 
     /** Refuses to add columns to the target where one of them may be an old one under a new name. */
     public void checkNewColumns() {
-        Objects.requireNonNull(found().files()).checkNewColumns();
+        EtlException error = Objects.requireNonNull(found().files()).newColumnError;
+        if (error != null) {
+            throw error;
+        }
     }
 
     /** Remembers the keys of those rows, and refuses a file that may not have given them. */

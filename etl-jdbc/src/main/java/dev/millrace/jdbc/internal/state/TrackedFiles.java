@@ -34,7 +34,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +73,8 @@ final class TrackedFiles implements LoadedFiles {
     /** The entries that were found by their bytes. Another with the bytes of a new file has come since. */
     private final Set<String> seenByContent = new HashSet<>();
 
-    private @Nullable EtlException newColumnError;
+    @Nullable
+    EtlException newColumnError;
 
     TrackedFiles(Rules rules, StateReader reader, NamedValues values) {
         this.rules = rules;
@@ -167,12 +167,6 @@ final class TrackedFiles implements LoadedFiles {
         newColumnError = error;
     }
 
-    void checkNewColumns() {
-        if (newColumnError != null) {
-            throw newColumnError;
-        }
-    }
-
     @Override
     public Map<String, String> read() {
         return Collections.unmodifiableMap(namesByOrigin);
@@ -246,35 +240,32 @@ final class TrackedFiles implements LoadedFiles {
 
     private void refuseSharedKeys(
             Rivals rivals, Map<String, String> files, Function<List<String>, Map<String, String>> stored) {
-        Function<String, LongStream> hashes =
-                name -> FileKeys.listed(keys.containsKey(name) ? keys.get(name).text() : FileKeys.NONE);
         String last = rivals.names().get(rivals.names().size() - 1);
-        long[] overruled = keys.keySet().stream()
-                .dropWhile(name -> !name.equals(last))
-                .skip(1)
-                .flatMapToLong(hashes)
-                .sorted()
-                .toArray();
-        long[] given = rivals.names().stream()
-                .flatMapToLong(hashes)
-                .filter(hash -> Arrays.binarySearch(overruled, hash) < 0)
-                .sorted()
-                .toArray();
+        long[] given = hashes(rivals.names().stream());
+        long[] overruled = hashes(
+                keys.keySet().stream().dropWhile(name -> !name.equals(last)).skip(1));
         for (List<String> some : Lists.chunks(new TreeSet<>(files.keySet()), KEY_LISTS_AT_ONCE)) {
-            new TreeMap<>(stored.apply(some))
-                    .forEach((valueName, text) -> FileKeys.listed(text)
-                            .filter(hash -> Arrays.binarySearch(given, hash) >= 0)
-                            .findFirst()
-                            .ifPresent(shared -> {
-                                String rival = Lists.filter(
-                                                rivals.names(),
-                                                name -> hashes.apply(name).anyMatch(hash -> hash == shared))
-                                        .get(0);
-                                throw Errors.badInput(Messages.quote(rival) + " would overwrite rows of "
-                                        + Messages.quote(Objects.requireNonNull(files.get(valueName))) + ", "
-                                        + rivals.advice());
-                            }));
+            new TreeMap<>(stored.apply(some)).forEach((valueName, text) -> {
+                for (long hash : FileKeys.listed(text).toArray()) {
+                    if (Arrays.binarySearch(given, hash) >= 0 && Arrays.binarySearch(overruled, hash) < 0) {
+                        List<String> givers = Lists.filter(
+                                rivals.names(), name -> Arrays.binarySearch(hashes(Stream.of(name)), hash) >= 0);
+                        throw Errors.badInput(Messages.quote(givers.get(0)) + " would overwrite rows of "
+                                + Messages.quote(Objects.requireNonNull(files.get(valueName))) + ", "
+                                + rivals.advice());
+                    }
+                }
+            });
         }
+    }
+
+    /** Returns the listed keys of some files that this load has read, sorted. */
+    private long[] hashes(Stream<String> names) {
+        return names.map(keys::get)
+                .filter(Objects::nonNull)
+                .flatMapToLong(own -> FileKeys.listed(own.text()))
+                .sorted()
+                .toArray();
     }
 
     boolean hasChanges() {

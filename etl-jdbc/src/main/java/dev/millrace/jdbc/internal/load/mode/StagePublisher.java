@@ -35,7 +35,6 @@ final class StagePublisher {
     StagePublisher(Load load) {
         this.session = load.session();
         this.plan = load.plan();
-
         this.rowKey = plan.rowKey();
         List<String> nullWhenLeftOut = TableColumn.names(Lists.filter(
                 plan.columns(),
