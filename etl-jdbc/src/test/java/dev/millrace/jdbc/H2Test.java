@@ -176,17 +176,31 @@ class H2Test extends DialectContract {
         }
 
         @Test
-        void aUserWhoCannotLockAnEmptyTableReplacesItOnlyWithASecondConnection() {
+        void aUserWhoCannotLockAnEmptyTableIsRefusedOnlyBesideAnotherWriter() throws SQLException {
             sql.run("create table t (n int)");
-            String url = sql.urlOfUserWhoMayOnlyChangeRows("t");
-            TableSink pooled =
-                    Database.of(new DriverManagerDataSource(url)).table("t").replace();
-            assertFails(() -> rows("n", 1).load(pooled), EtlException.Kind.MISTAKE, "Database.connect(...)");
-            try (Database limited = Database.connect(url)) {
-                rows("n", 2).load(limited.table("t").replace());
+            TableSink pooled = Database.of(new DriverManagerDataSource(sql.urlOfUserWhoMayOnlyChangeRows("t")))
+                    .table("t")
+                    .replace();
+            try (Connection other = sql.connect()) {
+                other.setAutoCommit(false);
+                TestDatabase.run(other, "insert into t values (1)");
+                assertFails(() -> rows("n", 2).load(pooled), EtlException.Kind.MISTAKE, "Database.connect(...)");
+                other.rollback();
             }
             rows("n", 3).load(pooled);
             assertThat(sql.rows("select n from t")).containsExactly("3");
+        }
+
+        @Test
+        void aReplaceOfNoRowsInTheCallersTransactionLetsOthersRead() throws SQLException {
+            sql.run("create table t (n int)");
+            try (Connection connection = sql.connect()) {
+                connection.setAutoCommit(false);
+                rows("n", 1).load(Database.using(connection).table("t").replace());
+                assertThat(sql.rows("select count(*) from t")).containsExactly("0");
+                connection.commit();
+            }
+            assertThat(sql.rows("select n from t")).containsExactly("1");
         }
 
         @Test

@@ -142,10 +142,21 @@ public final class H2Dialect implements Dialect {
             return rows -> {};
         }
         return rows -> {
-            if (countUncommitted(session, table, slice).orElseGet(() -> countLocked(session, table, slice)) > rows) {
+            long found = mayHaveOtherWriter(session, table)
+                    ? countUncommitted(session, table, slice).orElseGet(() -> countLocked(session, table, slice))
+                    : session.count(table, slice);
+            if (found > rows) {
                 throw SqlFailure.otherWriter(table.name());
             }
         };
+    }
+
+    /** H2's estimate counts the rows of all open transactions, deleted ones too. */
+    private static boolean mayHaveOtherWriter(Session session, TableId table) {
+        String estimate =
+                "select ROW_COUNT_ESTIMATE from INFORMATION_SCHEMA.TABLES where TABLE_SCHEMA = ? and TABLE_NAME = ?";
+        return session.number("select count(*) from " + session.quote(table))
+                != session.number(estimate, table.schema(), table.name());
     }
 
     /** Only a second connection can read uncommitted rows, and a pool may have none to spare. It makes no reader wait. */
@@ -167,7 +178,7 @@ public final class H2Dialect implements Dialect {
         Optional<SqlFailure> failure = session.attempt(() -> lockExclusively(session, table));
         if (failure.isPresent() && session.reasonOf(failure.get()) == SqlFailure.Reason.DENIED) {
             throw mistake(table.name()
-                    + " has no rows to replace, and only the owner of its schema can then keep a second replace out."
+                    + " has no rows to replace but has uncommitted changes, and only the owner of its schema can then keep a second replace out."
                     + " Load as that user or through Database.connect(...), or use append().");
         } else if (failure.isPresent()) {
             throw failure.get();
