@@ -328,6 +328,49 @@ class TableLayoutTest {
     }
 
     @Test
+    void aCountryIsFoundAboveManyRegionsAndTheirTowns() {
+        StringBuilder regions = new StringBuilder();
+        int country = 0;
+        for (int region = 1; region <= 20; region++) {
+            int first = 311 + 37 * region, second = 502 + 13 * region * region;
+            regions.append("\nregion %s,%s\nEly,%s\nRye,%s\n".formatted(region, first + second, first, second));
+            country += first + second;
+        }
+
+        assertThat(table(csv("area,people\nLand," + country + "\n" + regions)))
+                .hasSize(41)
+                .noneMatch(row -> row.startsWith("Land") || row.startsWith("region"));
+    }
+
+    @Test
+    void aTotalIsFoundDirectlyBelowTheRowsThatWereSkipped() {
+        assertThat(table(csv("area,n\ntext,count\nLand,21358\nEly,4150\nRye,9071\nDeal,8137\n")
+                        .skipRowsAfterHeader(1)))
+                .containsExactly("area|n", "Ely|4150", "Rye|9071", "Deal|8137");
+    }
+
+    @Test
+    void aTotalAtTheTopOfAReportCanBeKept() {
+        CsvSource source = csv("Stock\n\n" + HEADER + "Total,7,65\n" + DATA);
+
+        assertThat(table(source)).containsExactly(CLEAN);
+        assertThat(table(source.skipFooter(0))).contains("Total|7|65");
+    }
+
+    @Test
+    void aFlagAmongMixedValuesDoesNotMakeTheRowAboveItTheHeader() {
+        CsvSource source = csv("value,meaning\n,nothing\nrye,a word\ntrue,a flag\n1.5,a fraction\n812,a count\n");
+
+        assertThat(table(source.skipRowsAfterHeader(0))).hasSize(6).startsWith("value|meaning");
+    }
+
+    @Test
+    void emptyRowsThatAreKeptSetNothingOff() {
+        assertThat(table(csv("name,age\nAl,1\nDi,2\n,\nAlexander,\n").keepEmptyRows()))
+                .containsExactly("name|age", "Al|1", "Di|2", "·|·", "Alexander|·");
+    }
+
+    @Test
     void theRowsOfRHaveNamesOfTheirOwn() {
         assertThat(table(csv("\"kg\";\"n\"\n\"rye\";5;1\n\"oat\";7;2\n")))
                 .containsExactly("column_1|kg|n", "rye|5|1", "oat|7|2");

@@ -30,7 +30,8 @@ final class FixedRecords {
                 end++;
             }
             String line = new String(head.bytes(), start, end - start, UTF_8);
-            if (lines.isEmpty() && line.contains(delimiter) && !line.contains("  ")) {
+            boolean mayBeHeader = lines.isEmpty() || line.chars().noneMatch(Character::isDigit);
+            if (mayBeHeader && line.contains(delimiter) && !line.contains("  ")) {
                 return false;
             } else if (!line.isBlank()) {
                 lines.add(line);

@@ -20,6 +20,9 @@ final class Body {
 
     private long rows;
 
+    /** Whether the latest row adds to the total above it, as a tax or a balance does. */
+    private boolean isAddition;
+
     Body(RowWindow window, RowPattern pattern, TableOptions options, Findings findings) {
         this.window = window;
         this.pattern = pattern;
@@ -33,7 +36,8 @@ final class Body {
     @Nullable
     Watch read(boolean mayStop, boolean mayEnd) {
         for (boolean ended = false; !ended && window.has(0); ) {
-            if (mayStop && rows >= RowWindow.WITNESSES && isPlain()) {
+            boolean isPlain = mayStop && rows >= RowWindow.WITNESSES && !pattern.hasGaps && findings.isEmpty();
+            if (isPlain && window.mayStop() && !totals.isOpen()) {
                 return new Watch(pattern.heading.header, pattern.shape, allData);
             }
             int misfits = 0;
@@ -53,10 +57,6 @@ final class Body {
         return null;
     }
 
-    private boolean isPlain() {
-        return window.mayStop() && !pattern.hasGaps && findings.isEmpty() && !totals.isOpen();
-    }
-
     private boolean fits(int index) {
         return (allData && rows > 0) ? !pattern.isHeader(window.get(index)) : pattern.fits(index, rows == 0);
     }
@@ -65,14 +65,17 @@ final class Body {
     private void takeMisfits(int count, boolean atEnd) {
         boolean atTop = rows == 0 && options.rowsAfterHeader() == null;
         // What stands between the header and a row in doubt is in doubt too.
-        long lastDoubt = -1;
-        for (int at = 0; atTop && !atEnd && at < count; at++) {
+        long lastDoubt = -1, lastHeader = -1;
+        for (int at = 0; !atEnd && at < count; at++) {
             Row row = window.get(at);
-            boolean inDoubt = pattern.breaks(row) || (options.headerRows() == null && pattern.mayBeNames(row));
-            lastDoubt = inDoubt ? row.index : lastDoubt;
+            boolean mayBeNames = atTop && options.headerRows() == null && pattern.mayBeNames(row);
+            boolean isOdd = atTop && (pattern.breaks(row) || (!allData && pattern.mayBeOpening(row)));
+            lastDoubt = mayBeNames || isOdd ? row.index : lastDoubt;
+            lastHeader = pattern.isHeader(row) ? row.index : lastHeader;
         }
         // Some programs write a blank row as "","", which is a row of empty texts unless notes follow it.
-        boolean endsInText = atEnd && window.get(count - 1).filled > 0;
+        Row last = window.get(count - 1);
+        boolean endsInText = atEnd && !options.keepsEmptyRows() && last.filled > 0 && pattern.mayBeFooter(last, false);
         boolean setOff = false;
         for (int taken = 0; taken < count; taken++) {
             Row row = findings.count(window.take());
@@ -82,7 +85,7 @@ final class Body {
                 findings.passOver(row, Findings.NOTE);
             } else if (row.filled == 0) {
                 keep(row, false);
-            } else if (pattern.isHeader(row) || (!atEnd && pattern.isTitle(row))) {
+            } else if (pattern.isHeader(row) || (row.index < lastHeader && pattern.isTitle(row))) {
                 findings.passOver(row, Findings.REPEAT);
             } else if (pattern.isComment(row) || (atEnd && setOff && pattern.isNote(row))) {
                 findings.passOver(row, atEnd ? Findings.NOTE : Findings.COMMENT);
@@ -96,7 +99,8 @@ final class Body {
     }
 
     private boolean isDoubtful(Row row, boolean atEnd, boolean setOff) {
-        if (atEnd) {
+        // A label with no figures is still inside the table if the total follows it.
+        if (atEnd && !(row.filled == 1 && window.has(0) && window.get(0).label == Label.TOTAL)) {
             return pattern.mayBeFooter(row, setOff);
         }
         return !allData && rows > 0 && pattern.mayBeHeading(row, setOff);
@@ -106,10 +110,10 @@ final class Body {
     private boolean keep(Row row, boolean inDoubt) {
         boolean opens = rows > 0 && pattern.isSetOff(row);
         boolean closes = !window.has(0) || pattern.isSetOff(window.get(0)) || !fits(0);
-        // A tax or a balance directly below a total.
-        boolean isAddition =
-                findings.endsInTotal() && !opens && row.hasFigure && (!window.has(0) || pattern.hasBlanks(row));
-        boolean mayHead = rows > 0 || options.rowsAfterHeader() == null;
+
+        boolean isFirst = findings.endsInTotal() && (!window.has(0) || pattern.hasBlanks(row));
+        isAddition = !opens && row.hasFigure && (isFirst || (isAddition && !window.has(2)));
+        boolean mayHead = rows > 0 || !Objects.equals(options.rowsAfterHeader(), 0);
         boolean isTotal = !allData && !pattern.oneColumn && totals.add(row, opens, closes, mayHead);
         if (!isTotal && (inDoubt || isAddition)) {
             findings.doubt(row);

@@ -5,6 +5,7 @@ import dev.millrace.internal.typing.Padding;
 import dev.millrace.internal.typing.TextValues;
 import java.util.Locale;
 import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.regex.Pattern;
 
 /** What a cell looks like. This is looser than its type: {@code $1,200} and {@code 12%} count as numbers. */
@@ -16,10 +17,11 @@ record Cell(String text, Kind kind, double number) {
         WORD,
         CODE,
         NUMBER,
-        DATE;
+        DATE,
+        FLAG;
 
         boolean isValue() {
-            return this == NUMBER || this == DATE;
+            return this == NUMBER || this == DATE || this == FLAG;
         }
 
         boolean isText() {
@@ -34,6 +36,8 @@ record Cell(String text, Kind kind, double number) {
     /** Months and quarters, which are no type; and the commonest dates, for speed. */
     private static final Pattern DATE =
             Pattern.compile("[12]\\d{3}(-[01]\\d(-\\d\\d([T ]\\d\\d:.*)?)?|[- ]?[MQq]\\d\\d?)");
+
+    private static final Pattern SCIENTIFIC = Pattern.compile("[-+]?\\d(\\.\\d+)?[eE][-+]?\\d\\d?");
 
     /** Takes what {@code 1.250} means: a fraction if {@code mark} is a point. */
     static Cell of(String padded, char mark) {
@@ -60,8 +64,14 @@ record Cell(String text, Kind kind, double number) {
             }
         }
         if (count == 0) {
-            boolean missing = text.length() < 8 && MISSING.contains(text.toLowerCase(Locale.ROOT));
-            return text.isEmpty() ? EMPTY : new Cell(text, missing ? Kind.MISSING : Kind.WORD, 0);
+            String word = text.length() < 8 ? text.toLowerCase(Locale.ROOT) : "";
+            Kind kind = word.equals("true") || word.equals("false") ? Kind.FLAG : Kind.WORD;
+            return text.isEmpty() ? EMPTY : new Cell(text, MISSING.contains(word) ? Kind.MISSING : kind, 0);
+        } else if (!isNumber && SCIENTIFIC.matcher(text).matches()) {
+            return new Cell(text, Kind.NUMBER, Double.parseDouble(text));
+        } else if (count == 3 && digits == 0 && last == 0 && text.length() > 3) {
+            // A unit, such as £000.
+            return new Cell(text, Kind.CODE, 0);
         } else if (!isNumber || (grouped && run != 3)) {
             Type type = text.length() > 64
                     ? Type.TEXT
@@ -78,6 +88,6 @@ record Cell(String text, Kind kind, double number) {
     }
 
     int words() {
-        return text.split(" +").length;
+        return new StringTokenizer(text, " ").countTokens();
     }
 }

@@ -20,11 +20,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that are no data, or may be none, with the sentences that say so. */
 final class Findings {
-    static final String TOTAL = "of totals",
-            REPEAT = "of the header again",
-            COMMENT = "of comments or dashes",
-            NOTE = "below the table";
+    static final String TOTAL = "of totals", REPEAT = "of the header again";
+    static final String COMMENT = "of comments or dashes", NOTE = "below the table";
     private static final int MOST_DOUBTS = 100_000, MOST_NAMED = 10;
+
+    private static final String AT_TOP = "%s is unlike the rows below it, and may be units, more names or a total."
+            + " Say %s%s, or skipRowsAfterHeader(0) to load it as data";
+    private static final String AMONG_ROWS = "%s is unlike the rows around it, and may be a heading or a total."
+            + " Say rejects(...) to set such rows aside, or skipFooter(0) to load them as data";
+    private static final String AT_END = "%s is unlike the rows above it, and may be a total, a balance or a note."
+            + " Say %s to leave out the last rows, or skipFooter(0) to load them as data";
 
     /** The lines of the rows that were passed over for one reason, and the first of them. */
     private record Passed(String first, LongStream.Builder lines) {}
@@ -57,10 +62,8 @@ final class Findings {
     }
 
     void passOver(Row row, String why) {
-        passedOver
-                .computeIfAbsent(why, key -> new Passed(row.shown(), LongStream.builder()))
-                .lines()
-                .add(row.line);
+        Passed passed = passedOver.computeIfAbsent(why, key -> new Passed(row.shown(), LongStream.builder()));
+        passed.lines.add(row.line);
         lastTotal = why.equals(TOTAL) ? Math.max(lastTotal, row.line) : lastTotal;
         doubts.remove(row.index);
         exclude(row);
@@ -70,17 +73,16 @@ final class Findings {
         doubts.put(row.index, new Doubt(row.line, row.filled, row.shown()));
         exclude(row);
         if (doubts.size() > MOST_DOUBTS) {
-            throw Errors.badInput(
-                    new Origin(file, row.line) + ": " + row.shown()
-                            + " is one of very many rows that are unlike the others. Say skipFooter(0) to load them all as data.");
+            throw Errors.badInput(new Origin(file, row.line) + ": " + row.shown() + " is one of very many rows that are"
+                    + " unlike the others. Say skipFooter(0) to load them all as data.");
         }
     }
 
     /** Reports some lines that are passed over, if there are any. */
     void lines(long from, long to, String why) {
         if (from <= to) {
-            notes.add(file + ": passed over " + (from == to ? "line " + from : "lines " + from + " to " + to) + why
-                    + ".");
+            String lines = from == to ? "line " + from : "lines " + from + " to " + to;
+            notes.add(file + ": passed over " + lines + why + ".");
         }
     }
 
@@ -94,12 +96,10 @@ final class Findings {
 
     /** Makes the table. Where {@code endsGrid}, no row follows its last. */
     Table table(Grid grid, Heading heading, TableOptions options, boolean endsGrid, @Nullable Watch watch) {
-        long[] lines = isEmpty()
-                ? new long[0]
-                : passedOver.entrySet().stream()
-                        .flatMapToLong(this::report)
-                        .sorted()
-                        .toArray();
+        long[] lines = passedOver.entrySet().stream()
+                .flatMapToLong(this::report)
+                .sorted()
+                .toArray();
         Map<Long, String> reasons = doubts.isEmpty() ? Map.of() : reasons(heading, options);
         boolean toEnd = watch != null || (endsGrid && !passedOver.containsKey(NOTE));
         long end = toEnd ? Long.MAX_VALUE : Math.max(lastLine, heading.header.dataLine() - 1);
@@ -109,12 +109,11 @@ final class Findings {
 
     private LongStream report(Map.Entry<String, Passed> passed) {
         long[] lines = passed.getValue().lines().build().sorted().toArray();
-        String some =
-                Arrays.stream(lines).limit(MOST_NAMED).mapToObj(String::valueOf).collect(Collectors.joining(", "));
-        String plural = lines.length == 1 ? " " : "s ";
+        LongStream first = Arrays.stream(lines).limit(MOST_NAMED);
+        String some = first.mapToObj(String::valueOf).collect(Collectors.joining(", "));
+        String plural = lines.length == 1 ? " " : "s ", more = lines.length > MOST_NAMED ? " and others: " : ": ";
         notes.add(file + ": passed over " + lines.length + " row" + plural + passed.getKey() + ", on line" + plural
-                + some + (lines.length > MOST_NAMED ? " and others: " : ": ")
-                + passed.getValue().first() + ".");
+                + some + more + passed.getValue().first() + ".");
         return Arrays.stream(lines);
     }
 
@@ -135,14 +134,9 @@ final class Findings {
             end--;
         }
         long footer = firstIndex + rows - end;
-        String advice =
-                footer == 0 ? "" : "skipFooter(" + (footer + Objects.requireNonNullElse(options.footerRows(), 0)) + ")";
+        long skipped = footer + Objects.requireNonNullElse(options.footerRows(), 0);
+        String advice = footer == 0 ? "" : "skipFooter(" + skipped + ")", others = "";
         Map.Entry<Long, Doubt> top = doubts.lowerEntry(firstData);
-        Map<Long, String> reasons = new HashMap<>();
-        explain(
-                doubts,
-                reasons,
-                "around it, and may be a heading or a total. Say rejects(...) to set such rows aside, or skipFooter(0) to load them as data");
         if (top != null) {
             long count = top.getKey() - firstIndex + 1;
             int headerRows = heading.rows.size();
@@ -152,26 +146,18 @@ final class Findings {
             // A row that names more columns than the header does is the real one.
             boolean isReal = top.getValue().filled() > heading.named;
             advice = (isReal ? realHeader : leaveOut) + (footer == 0 ? "" : ".") + advice;
-            String choices = isReal
+            others = isReal
                     ? " if it is the real header, " + leaveOut + " to leave it out"
                     : " to leave it out, " + realHeader + " if it is the real header";
-            explain(
-                    doubts.headMap(firstData),
-                    reasons,
-                    "below it, and may be units, more names or a total. Say " + advice + choices + ", headerRows("
-                            + (headerRows + count)
-                            + ") to join it to the names, or skipRowsAfterHeader(0) to load it as data");
+            others += ", headerRows(" + (headerRows + count) + ") to join it to the names";
         }
-        explain(
-                doubts.tailMap(end),
-                reasons,
-                "above it, and may be a total, a balance or a note. Say " + advice
-                        + " to leave out the last rows, or skipFooter(0) to load them as data");
+        Map<Long, String> reasons = new HashMap<>();
+        for (Map.Entry<Long, Doubt> doubt : doubts.entrySet()) {
+            String reason = doubt.getKey() < firstData ? AT_TOP : doubt.getKey() >= end ? AT_END : AMONG_ROWS;
+            reasons.put(
+                    doubt.getValue().line(), reason.formatted(doubt.getValue().shown(), advice, others));
+        }
         return reasons;
-    }
-
-    private static void explain(Map<Long, Doubt> some, Map<Long, String> reasons, String reason) {
-        some.values().forEach(doubt -> reasons.put(doubt.line(), doubt.shown() + " is unlike the rows " + reason));
     }
 
     /** Reports a last row that is read as data, though it is called total. */

@@ -19,7 +19,6 @@ import java.util.Set;
  * @param dataLine rows that start before this line are not data
  * @param fewestFields how many fields a row of CSV must have
  * @param spareFields how many empty fields it may have past the last column
- *
  */
 public record Header(
         List<String> names,

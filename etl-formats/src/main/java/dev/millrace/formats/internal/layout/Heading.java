@@ -41,10 +41,8 @@ final class Heading {
         TableOptions table = options.table();
         Row top = window.get(0);
         int count = table.headerRows() != null ? table.headerRows() : countRows(window, options);
-        boolean isRuled = count > 0
-                && window.has(count)
-                && window.get(count).isRule()
-                && window.get(count).filled >= Math.min(2, top.filled);
+        Row next = count > 0 && window.has(count) ? window.get(count) : null;
+        boolean isRuled = next != null && next.isRule() && next.filled >= Math.min(2, top.filled);
         long skipped = Objects.requireNonNullElse(table.rowsAfterHeader(), isRuled ? 1 : 0);
         long dataLine = table.hasHeader() ? top.line : firstLine;
         for (long taken = 0; taken < count + skipped && window.has(0); taken++) {
@@ -65,17 +63,14 @@ final class Heading {
 
     private int countRows(RowWindow window, ReadOptions options) {
         Row top = window.get(0);
-        if (declares(options, top)
-                || options.typing().types().stream()
-                        .anyMatch(type -> top.texts().contains(type.name()))) {
+        List<String> texts = top.texts();
+        if (declares(options, top) || options.typing().types().stream().anyMatch(type -> texts.contains(type.name()))) {
             return 1;
         }
         boolean isKnown = options.table().linesAbove() != null && top.index == 0;
         int count = !isKnown && isData(window) ? 0 : 1;
-        while (count > 0
-                && count < MOST_ROWS
-                && options.table().rowsAfterHeader() == null
-                && continues(window, 0, count)) {
+        int most = count > 0 && options.table().rowsAfterHeader() == null ? MOST_ROWS : count;
+        while (count < most && continues(window, 0, count)) {
             count++;
         }
         return count;
@@ -108,11 +103,10 @@ final class Heading {
     /** Tells whether a row names every column of the declared schema. */
     static boolean declares(ReadOptions options, Row row) {
         Schema schema = options.typing().schema();
-        return schema != null
-                && row.texts().stream()
-                        .map(Names::fold)
-                        .toList()
-                        .containsAll(schema.names().stream().map(Names::fold).toList());
+        List<String> names = schema == null
+                ? List.of()
+                : row.texts().stream().map(Names::fold).toList();
+        return schema != null && schema.names().stream().map(Names::fold).allMatch(Set.copyOf(names)::contains);
     }
 
     /** Tells whether a row goes on with the header that starts at {@code top}: it fills gaps there, or cannot be data. */
@@ -136,13 +130,11 @@ final class Heading {
         boolean leavesKey = !row.has(shape.key()) && below.stream().limit(3).allMatch(other -> other.has(shape.key()));
         boolean bracketed = row.count(column -> "([".indexOf(row.text(column).charAt(0)) >= 0) == row.filled;
         if (names == 0) {
-            return leavesKey
-                    && (index > top + 1
-                            || (fillsGap && row.filled > 1 && window.get(top).has(shape.key())));
+            boolean isSecond = fillsGap && row.filled > 1 && window.get(top).has(shape.key());
+            return leavesKey && (index > top + 1 || isSecond);
         }
-        return fillsGap
-                || bracketed
-                || (names > 1 && (leavesKey || (names == row.filled && !row.hasValue && below.size() > 1)));
+        boolean onlyNames = names == row.filled && !row.hasValue && below.size() > 1;
+        return fillsGap || bracketed || (names > 1 && (leavesKey || onlyNames));
     }
 
     /** Tells whether the first row cannot be names: it has values like those below. Whole numbers that differ leave a doubt. */
@@ -157,25 +149,19 @@ final class Heading {
                 .filter(column -> row.kind(column).isValue() && row.kind(column) == shape.kind(column))
                 .mapToObj(row::text)
                 .toList();
-        boolean hasName = row.count(column -> shape.kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING)
-                > alike.size();
-        boolean namesYears = !row.hasFigure
-                && !row.hasDate
-                && !row.kind(0).isValue()
-                && !below.isEmpty()
-                && (below.get(0).hasFigure || !below.get(0).hasValue);
-        if (alike.isEmpty()
-                || hasName
-                || namesYears
-                || (below.isEmpty() && !row.hasFigure && alike.size() < row.filled)) {
+        IntPredicate aboveValues = column -> shape.kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING;
+        boolean mayBeYears = !row.hasFigure && !row.hasDate && !row.kind(0).isValue();
+        boolean isNames = below.isEmpty()
+                ? !row.hasFigure && alike.size() < row.filled
+                : mayBeYears && (below.get(0).hasFigure || !below.get(0).hasValue);
+        if (alike.isEmpty() || row.count(aboveValues) > alike.size() || isNames) {
             return false;
         }
         // 0,1,2, as pandas writes, or name,1,2.
         int from = row.kind(0).isValue() || alike.get(0).equals("0") ? 0 : 1;
         boolean numbered = row.reach > 1
-                && alike.equals(IntStream.range(from, from + Math.max(row.first > 0 ? 1 : 2, alike.size()))
-                        .mapToObj(String::valueOf)
-                        .toList());
+                && alike.size() > (row.first > 0 ? 0 : 1)
+                && IntStream.range(0, alike.size()).allMatch(at -> alike.get(at).equals(String.valueOf(from + at)));
         boolean mayName = alike.stream().allMatch(text -> text.matches("0|[1-9]\\d{0,8}"))
                 && (!row.hasFigure || Set.copyOf(alike).size() == alike.size());
         inDoubt = mayName && !numbered;
@@ -189,10 +175,8 @@ final class Heading {
             width = Math.max(width, Math.max(row.fields, row.reach));
         }
         // R quotes its names, and starts each row with a quoted name of its own, which has none above it.
-        boolean hasRowNames = rows.size() == 1
-                && top.quoted
-                && sample.size() > 1
-                && sample.stream().allMatch(row -> row.quoted && row.reach == top.fields + 1);
+        boolean isQuoted = rows.size() == 1 && top.quoted && sample.size() > 1;
+        boolean hasRowNames = isQuoted && sample.stream().allMatch(row -> row.quoted && row.reach == top.fields + 1);
         List<String> names = new ArrayList<>(hasRowNames ? List.of("") : List.of());
         String[] spans = new String[rows.size()];
         for (int column = 0; column < width; column++) {

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a row's first cells call it. Words only lower the bar for a total: a label in any others is judged by its sums. */
 enum Label {
@@ -20,19 +21,15 @@ enum Label {
     private static final List<Pattern> PATTERNS = List.of(
             Pattern.compile(WORD + " .*|.*[- ]" + WORD + ":?"),
             Pattern.compile(WORD + "[\\s\\p{No}\\d*,]{0,4}(:.*|[\\[(].{1,20}[])])?"),
-            Pattern.compile("(average|mean|median):?|(closing|ending) balance.*"));
+            Pattern.compile(
+                    "(average|mean|median):?|(opening|beginning|closing|ending|available) balance.*|balance \\w+ forward"));
 
     /** Most texts are ruled out by these, as a pattern is slow. */
-    private static final String[] STEMS = {"tota", "sum", "gesamt", "итого", "合", "average", "mean", "median", "balance"
-    };
+    private static final String[] STEMS = "tota sum gesamt итого 合 average mean median balance".split(" ");
 
-    private static final BitSet STARTS = new BitSet();
-
-    static {
-        for (String stem : List.of("to", "su", "ge", "gr", "и", "合")) {
-            STARTS.set(start(stem.getBytes(UTF_8)[0], stem.getBytes(UTF_8)[1]));
-        }
-    }
+    private static final BitSet STARTS = Stream.of("to", "su", "ge", "gr", "и", "合")
+            .mapToInt(stem -> start(stem.getBytes(UTF_8)[0], stem.getBytes(UTF_8)[1]))
+            .collect(BitSet::new, BitSet::set, BitSet::or);
 
     /** Tells from the first two bytes of a text whether it may start with a word for a total. */
     static boolean mayStartTotal(byte first, byte second) {

@@ -1,6 +1,5 @@
 package dev.millrace.formats.internal.layout;
 
-import dev.millrace.EtlException;
 import dev.millrace.Origin;
 import dev.millrace.formats.internal.input.Input;
 import dev.millrace.formats.internal.input.Limit;
@@ -20,12 +19,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the tables of an input's grids, and chooses the one to read. */
 public final class Layout {
-    private static final int MOST_LISTED = 10;
-    private static final int MOST_TABLES = 1000;
+    private static final int MOST_LISTED = 10, MOST_TABLES = 1000;
 
     /** A table, whether it could as well be prose, and the error for reading it, if its first row is in doubt. */
     private record Found(
-            Table table, boolean isSlight, @Nullable String refusal) {}
+            Table table, boolean isSlight, @Nullable String refusal) {
+        Table checked() {
+            if (refusal != null) {
+                throw Errors.badInput(refusal);
+            }
+            return table;
+        }
+    }
 
     private final Input input;
     private final ReadOptions options;
@@ -54,24 +59,24 @@ public final class Layout {
             shown.add(grids.get(0));
         }
         List<Found> found = survey(shown, options, mayStop);
-        if (found.size() > 1
-                && grids.size() == 1
-                && changesColumns(found.get(0).table(), found.get(1).table())) {
-            return checked(found.get(0))
-                    .withBadRest("the columns change on line "
-                            + found.get(1).table().firstLine() + ", so the file " + holds(found));
+        if (found.size() > 1 && grids.size() == 1 && changesColumns(found.get(0).table, found.get(1).table)) {
+            long line = found.get(1).table.firstLine();
+            return found.get(0)
+                    .checked()
+                    .withBadRest("the columns change on line " + line + ", so the file " + holds(found));
         } else if (found.size() > 1) {
-            throw several(mayStop && shown.size() > 1 ? survey(shown, options, false) : found);
+            List<Found> whole = mayStop && shown.size() > 1 ? survey(shown, options, false) : found;
+            throw Errors.badInput(input.name() + " " + holds(whole) + ".");
         }
-        Table table = found.isEmpty() ? Table.of(shown.get(0), Header.NONE) : checked(found.get(0));
+        Table table = found.isEmpty()
+                ? Table.of(shown.get(0), Header.NONE)
+                : found.get(0).checked();
         if (grids.size() == 1) {
             return table;
         }
         String sheet = table.grid().name();
-        List<String> others = grids.stream()
-                .map(Grid::name)
-                .filter(other -> !other.equals(sheet))
-                .toList();
+        List<String> others = new ArrayList<>(grids.stream().map(Grid::name).toList());
+        others.remove(sheet);
         String note = input.name() + ": read the sheet " + Messages.quote(sheet) + "; passed over "
                 + Messages.quoteAll(others) + ", which are hidden or hold no table.";
         return table.with(table.name(), List.of(note));
@@ -98,9 +103,8 @@ public final class Layout {
     }
 
     private Table named(List<? extends Grid> grids, String name) throws IOException {
-        List<? extends Grid> sheet = grids.stream()
-                .filter(grid -> (name + "!").startsWith(grid.name() + "!"))
-                .toList();
+        List<Grid> sheet = new ArrayList<>(grids);
+        sheet.removeIf(grid -> !(name + "!").startsWith(grid.name() + "!"));
         List<Found> all = survey(sheet.isEmpty() ? grids : sheet, bounds(), false);
         List<Found> matches = all.stream()
                 .filter(found -> {
@@ -112,7 +116,7 @@ public final class Layout {
         if (all.isEmpty()) {
             return Table.of(grids.get(0), Header.NONE);
         } else if (matches.size() > 1) {
-            throw several(matches);
+            throw Errors.badInput(input.name() + " " + holds(matches) + ".");
         } else if (matches.isEmpty()) {
             throw Errors.mistake(
                     input.name() + " has no table " + Messages.quote(name) + ". It has " + list(tables(grids)) + ".");
@@ -123,8 +127,8 @@ public final class Layout {
         }
         String note = input.name() + ": read " + Messages.quote(name) + " of its " + all.size()
                 + " tables, as table(...) says.";
-        return (matches.isEmpty() ? table : checked(matches.get(0)))
-                .with(name, all.size() > 1 ? List.of(note) : List.of());
+        Table chosen = matches.isEmpty() ? table : matches.get(0).checked();
+        return chosen.with(name, all.size() > 1 ? List.of(note) : List.of());
     }
 
     /** What could as well be prose counts only where no grid has a better table. */
@@ -151,10 +155,9 @@ public final class Layout {
             Prose prose = new Prose(window);
             if (window.has(0)) {
                 int start = table.linesAbove() != null || !table.hasHeader() || from > 0 ? 0 : prose.firstTable(given);
-                boolean hasHeader = window.has(1) && window.get(0).filled > 1 && !window.get(0).hasValue;
-                isSlight = start < 0
-                        && !window.has(100)
-                        && !(hasHeader && !window.get(0).isDetail());
+                Row top = window.get(0);
+                boolean hasHeader = window.has(1) && top.filled > 1 && !top.hasValue && !top.isDetail();
+                isSlight = start < 0 && !window.has(100) && !hasHeader;
                 all.add(read(grid, window, given, start < 0 ? prose.onlyTable() : start, from, to, mayStop));
             }
             while (window.has(0) && all.get(0).table().watch() == null && all.size() < MOST_TABLES) {
@@ -183,10 +186,8 @@ public final class Layout {
         Findings findings = new Findings(input.name());
         findings.lines(1, table.firstLine() - 1, ", as skipRows(...) says");
         if (start > 0) {
-            findings.lines(
-                    titles.get(0).line,
-                    top.line - 1,
-                    " above the header, starting " + titles.get(0).shown());
+            Row title = titles.get(0);
+            findings.lines(title.line, top.line - 1, " above the header, starting " + title.shown());
         }
         Heading heading = new Heading(window, given, Math.max(from, table.firstLine()));
         Limit.COLUMNS.check(heading.header.names().size(), options.limits(), input.name(), top.line);
@@ -201,24 +202,12 @@ public final class Layout {
                     + " on, as skipFooter(...) says.");
         }
         String skip = start <= 0 || options.table().name() != null ? "" : "skipRows(" + (top.line - 1) + ").";
-        String refusal = !heading.inDoubt
-                ? null
-                : new Origin(input.name(), top.line) + ": " + top.shown()
-                        + " could be the names of the columns, or the first row of data. Say " + skip
-                        + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
+        String refusal = new Origin(input.name(), top.line) + ": " + top.shown()
+                + " could be the names of the columns, or the first row of data. Say " + skip
+                + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
         boolean endsGrid = !window.has(0) && window.footerLine() == 0 && to == Long.MAX_VALUE;
-        return new Found(findings.table(grid, heading, table, endsGrid, watch), false, refusal);
-    }
-
-    private static Table checked(Found found) {
-        if (found.refusal() != null) {
-            throw Errors.badInput(found.refusal());
-        }
-        return found.table();
-    }
-
-    private EtlException several(List<Found> found) {
-        return Errors.badInput(input.name() + " " + holds(found) + ".");
+        return new Found(
+                findings.table(grid, heading, table, endsGrid, watch), false, heading.inDoubt ? refusal : null);
     }
 
     private static String holds(List<Found> found) {

@@ -2,12 +2,12 @@ package dev.millrace.formats.internal.layout;
 
 import dev.millrace.formats.internal.input.ReadOptions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Tells titles, comments, name-and-value details and notes from the start of a table. Rows count from the window's first. */
 record Prose(RowWindow rows) {
@@ -19,20 +19,17 @@ record Prose(RowWindow rows) {
                 return at;
             }
         }
-        int headerRows = Objects.requireNonNullElse(options.table().headerRows(), 1);
+
         int at = 0;
         for (int length; rows.has(at) && (length = lengthAt(at)) > 0; ) {
             at += length;
         }
-        if (at == 0 || !rows.has(at)) {
-            return at == 0 ? 0 : -1;
+        if (!rows.has(at)) {
+            return -1;
         }
         // The upper rows of a header may have looked like titles.
-        while (at > 0
-                && headerRows > 1
-                && rows.get(at).gap == 0
-                && rows.has(at + headerRows - 1)
-                && rows.get(at + headerRows - 1).hasFigure) {
+        int lower = Objects.requireNonNullElse(options.table().headerRows(), 1) - 1;
+        while (lower > 0 && at > 0 && rows.get(at).gap == 0 && rows.has(at + lower) && rows.get(at + lower).hasFigure) {
             at--;
         }
         // Rows with no sign of a header go on from the names above them, if there are any.
@@ -45,14 +42,15 @@ record Prose(RowWindow rows) {
             boolean mayName = (row.filled > 1 || namesList) && !row.hasValue && !row.isDetail() && !isComment(above);
             boolean opens = above == 0 || row.gap > 0 || rows.get(above - 1).filled < 2;
             // Bare measurements do not go on from settings.
-            boolean settings = start.count(column -> start.kind(column).isText()) == 0
+            boolean isBare = start.count(column -> start.kind(column).isText()) == 0;
+            boolean settings = isBare
                     && at > above + 2
                     && rows.get(above + 1).kind(row.first).isText();
             if (asWide && mayName && opens && !settings) {
                 return above;
             }
         }
-        return !rows.hasNames(at) && isOneColumn(at) ? -1 : at;
+        return at > 0 && !rows.hasNames(at) && isOneColumn(at) ? -1 : at;
     }
 
     /** Returns where the table starts in rows that all could be prose: it has one or two columns. */
@@ -86,12 +84,12 @@ record Prose(RowWindow rows) {
             return 0;
         }
         List<Row> block = new ArrayList<>(List.of(row));
+        int others = isPair(row) ? 0 : 1;
         for (int at = index + 1; block.size() < RowWindow.WITNESSES && continuesBlock(row, at); at++) {
-            block.add(rows.get(at));
-            if (block.stream()
-                            .filter(other -> !isPair(other) && (other.filled > 1 || other.hasValue))
-                            .count()
-                    > (block.size() - 1) / 3) {
+            Row other = rows.get(at);
+            block.add(other);
+            others += !isPair(other) && (other.filled > 1 || other.hasValue) ? 1 : 0;
+            if (others * 3 >= block.size()) {
                 return 0;
             }
         }
@@ -111,11 +109,10 @@ record Prose(RowWindow rows) {
                 || (row.reach != shape.full().length() && (row.fields != shape.fields() || row.filled == 2));
         boolean setOff = next.line > row.nextLine && !rows.get(index + 1).isRule();
         int at = index + (int) (next.index - row.index);
-        return rows.hasNames(at)
-                ? misfit || (next.has(shape.key()) && (setOff || (row.hasFigure && !rows.hasNames(at + 1))))
-                : isPair(row)
-                        ? misfit || !rows.hasNames(index) || below.size() < 2
-                        : misfit && setOff && !next.hasValue;
+        if (rows.hasNames(at)) {
+            return misfit || (next.has(shape.key()) && (setOff || (row.hasFigure && !rows.hasNames(at + 1))));
+        }
+        return isPair(row) ? misfit || !rows.hasNames(index) || below.size() < 2 : misfit && setOff && !next.hasValue;
     }
 
     private boolean continuesBlock(Row top, int index) {
@@ -124,98 +121,78 @@ record Prose(RowWindow rows) {
         } else if (rows.get(index).filled < 2) {
             return isPair(top) && rows.get(index).fields == top.fields;
         }
-        Row row = rows.get(index);
-        Row above = rows.get(index - 1);
-        boolean wider = !row.hasValue
-                && !isPair(row)
-                && isPair(above)
-                && (above.isDetail() || (above.hasValue && row.fields > above.fields));
-        return !wider
-                && !(rows.hasNames(index)
-                        && (!isPair(row)
-                                || (!row.hasValue
-                                        && rows.get(index + 1).kind(row.first).isValue())));
+        Row row = rows.get(index), above = rows.get(index - 1);
+        if (isPair(row)) {
+            Cell.Kind key = row.hasValue || !rows.hasNames(index)
+                    ? Cell.Kind.EMPTY
+                    : rows.get(index + 1).kind(row.first);
+            return key != Cell.Kind.NUMBER && key != Cell.Kind.DATE;
+        }
+        boolean isBelowDetail = isPair(above) && (above.isDetail() || (above.hasValue && row.fields > above.fields));
+        return !rows.hasNames(index) && (row.hasValue || !isBelowDetail);
     }
 
     /** Tells whether a row may be a name and its value, or a sentence with commas. */
     private static boolean isPair(Row row) {
-        return row.isDetail()
-                || (row.kind(row.first).isText()
-                        && (row.filled == 2
-                                || (row.spaced
-                                        && row.count(column -> row.cell(column).words() > 2) > 0)));
+        boolean isSentence = row.spaced && row.count(column -> row.cell(column).words() > 2) > 0;
+        return row.isDetail() || (row.kind(row.first).isText() && (row.filled == 2 || isSentence));
     }
 
     /** Pairs are a table if their names recur, or their values are all of a kind. */
     private static boolean isColumn(List<Row> pairs) {
         Row top = pairs.get(0);
-        Map<Cell.Kind, Long> kinds = pairs.stream()
+        List<Cell.Kind> kinds = pairs.stream()
                 .skip(1)
                 .filter(row -> row.filled > 1)
                 .map(row -> row.kind(row.filled == 2 ? row.reach - 1 : row.first + 1))
                 .filter(kind -> kind != Cell.Kind.MISSING)
-                .collect(Collectors.groupingBy(kind -> kind, Collectors.counting()));
-        long known = kinds.values().stream().mapToLong(count -> count).sum();
-        boolean uniform = kinds.values().stream().anyMatch(count -> count * 4 >= known * 3);
-        return (uniform
-                        && pairs.size() > (top.hasValue ? 3 : 2)
-                        && !top.isDetail()
-                        && !(top.spaced && pairs.get(1).spaced))
-                || pairs.stream().map(row -> row.text(row.first)).distinct().count() * 5 < pairs.size() * 4L;
+                .toList();
+        boolean uniform = kinds.stream().anyMatch(kind -> Collections.frequency(kinds, kind) * 4 >= kinds.size() * 3);
+        boolean isProse = top.isDetail() || (top.spaced && pairs.get(1).spaced);
+        long names = pairs.stream().map(row -> row.text(row.first)).distinct().count();
+        return (uniform && !isProse && pairs.size() > (top.hasValue ? 3 : 2)) || names * 5 < pairs.size() * 4L;
     }
 
     /** Names that each stand over some columns are the top of a header. A detail, or a title and a page number, stand at the edges. */
     private boolean spansNames(int index, Row row, Row next) {
-        boolean atEdges = row.filled == 2
-                && row.first <= next.first
-                && (row.reach == row.first + 2 || (row.reach == next.reach && next.reach > 3));
-        return row.fields == next.fields
-                && !atEdges
-                && !row.isDetail()
-                && (!row.hasValue || row.hasYears())
-                && Heading.continues(rows, index, index + 1);
+        boolean lastAtEdge = row.reach == row.first + 2 || (row.reach == next.reach && next.reach > 3);
+        boolean atEdges = row.filled == 2 && row.first <= next.first && lastAtEdge;
+        boolean mayName = !row.isDetail() && (!row.hasValue || row.hasYears());
+        return row.fields == next.fields && !atEdges && mayName && Heading.continues(rows, index, index + 1);
     }
 
     /** A line with a {@code #} that splits as the row below it does is a header or data, unless that row has names. */
     private boolean isComment(int index) {
         Row row = rows.get(index);
         Row next = rows.has(index + 1) ? rows.get(index + 1) : row;
-        if (!row.text(0).startsWith("#")
-                || next.gap > 0
-                || next.fields != row.fields
-                || row.filled * 2 <= next.filled) {
-            return row.text(0).startsWith("#");
-        }
-        return rows.hasNames(index + 1)
-                || next.text(0).matches("#( .*)?")
-                || (row.text(0).startsWith("# ") && !next.hasValue && (row.spaced || row.filled == 1));
+        boolean splitsAlike = next.gap == 0 && next.fields == row.fields && row.filled * 2 > next.filled;
+        boolean isPhrase = row.text(0).startsWith("# ") && !next.hasValue && (row.spaced || row.filled == 1);
+        return row.text(0).startsWith("#")
+                && (!splitsAlike || isPhrase || next.text(0).matches("#( .*)?") || rows.hasNames(index + 1));
     }
 
     /** Tells whether a table of one column starts here: a name above three values, or words that are no sentences. */
     boolean isList(int index) {
-        IntPredicate item = at -> rows.has(at)
-                && rows.get(at).gap == 0
-                && rows.get(at).filled == 1
-                && !rows.get(at).isRule()
-                && (rows.get(at).hasValue
-                        || rows.get(at).text(rows.get(at).first).matches("[^ :=#]*"));
+        Predicate<Row> isItem = row -> row.gap == 0
+                && row.filled == 1
+                && !row.isRule()
+                && (row.hasValue || row.text(row.first).matches("[^ :=#]*"));
         return (index == 0 || rows.get(index).gap > 0)
-                && IntStream.range(index + 1, index + 4).allMatch(item);
+                && three(index).filter(isItem).count() == 3;
+    }
+
+    /** Returns the three rows below one, or as many as there are. */
+    private Stream<Row> three(int index) {
+        return IntStream.rangeClosed(index + 1, index + 3).filter(rows::has).mapToObj(rows::get);
     }
 
     /** Tells whether the lone cells directly above a row are one column, some of whose values hold the delimiter. */
     private boolean isOneColumn(int index) {
-        Row above = rows.get(Math.max(0, index - 1));
-        boolean fewSplit = !rows.has(index + 1)
-                || IntStream.range(index + 1, index + 4)
-                        .anyMatch(at -> rows.has(at) && rows.get(at).fields == 1 && rows.get(at).gap == 0);
-        return above.fields == 1
-                && rows.get(index).gap == 0
-                && !isComment(index - 1)
-                && !above.isRule()
-                && (fewSplit
-                        || rows.get(index).spaced
-                        || (above.cell(0).words() == 1
-                                && (rows.get(index).fields <= 2 || above.text(0).matches("[\\p{Ll}\\d_]+"))));
+        Row row = rows.get(index), above = rows.get(index - 1);
+        boolean isBelowLone = above.fields == 1 && row.gap == 0 && !isComment(index - 1) && !above.isRule();
+        boolean fewSplit = !rows.has(index + 1) || three(index).anyMatch(next -> next.fields == 1 && next.gap == 0);
+        boolean isName =
+                above.cell(0).words() == 1 && (row.fields <= 2 || above.text(0).matches("[\\p{Ll}\\d_]+"));
+        return isBelowLone && (fewSplit || row.spaced || isName);
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A row as text, with the kind of each cell. */
 public final class Row {
@@ -16,7 +17,7 @@ public final class Row {
     public static final int ANY_FIELDS = -1;
 
     private static final Predicate<String> RULE =
-            Pattern.compile("[-=_+|: ,]*[-=_]{2}[-=_+|: ,]*").asMatchPredicate();
+            Pattern.compile("(?=.*?[-=_]{2})[-=_+|: ,]*+").asMatchPredicate();
 
     final long line, nextLine;
     final int fields;
@@ -35,6 +36,7 @@ public final class Row {
     boolean spaced;
 
     Label label = Label.NONE;
+    boolean isTotal;
 
     private final Cell[] cells;
 
@@ -56,9 +58,9 @@ public final class Row {
             if (has(column)) {
                 first = filled++ == 0 ? column : first;
                 reach = column + 1;
-                label = label == Label.NONE && column < first + 4 && cell.kind().isText()
-                        ? Label.of(cell.text())
-                        : label;
+                boolean mayLabel =
+                        label == Label.NONE && column < first + 4 && cell.kind().isText();
+                label = mayLabel ? Label.of(cell.text()) : label;
             }
         }
     }
@@ -106,9 +108,13 @@ public final class Row {
 
     /** Tells whether its numbers are different years, as the names of columns may be. */
     boolean hasYears() {
-        return hasValue
-                && !hasFigure
-                && Arrays.stream(cells).filter(Cell::isYear).distinct().count() > 1;
+        Stream<Cell> all = hasFigure ? Stream.empty() : Arrays.stream(cells);
+        double[] years = all.filter(Cell::isYear)
+                .mapToDouble(Cell::number)
+                .sorted()
+                .distinct()
+                .toArray();
+        return years.length > 1 && years[years.length - 1] - years[0] <= 25 * (years.length - 1);
     }
 
     String shown() {

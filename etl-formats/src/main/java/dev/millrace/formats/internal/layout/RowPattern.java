@@ -7,15 +7,18 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Holds a row against the first rows of a table, to tell whether it is one of them, a note, or the start of another table. */
 final class RowPattern {
-    private static final Pattern SENTENCE = Pattern.compile("(?s).*: .*|[^\\p{L}\\d].* .*|.* .*\\.");
+    private static final Predicate<String> SENTENCE =
+            Pattern.compile("(?s).*: .*|[^\\p{L}\\d][^ ]* .*|[^ ]* .*\\.").asMatchPredicate();
     private static final Pattern FOOTNOTE_MARK = Pattern.compile("\\p{P}*(\\d\\d?|\\p{L})?\\p{P}*");
 
     final Heading heading;
     final Shape shape;
+    final List<Row> sample;
     final boolean oneColumn;
 
     /** The columns that no row of data has left blank. */
@@ -25,11 +28,11 @@ final class RowPattern {
     boolean hasGaps;
 
     private final RowWindow window;
-    private final List<Row> sample;
+
     private final Set<String> titles = new HashSet<>();
 
     /** Whether the table has a title or names over several rows, which makes notes likelier than sparse rows. */
-    private final boolean isReport;
+    final boolean isReport;
 
     /** The blank lines between all rows, in a file that is double spaced. */
     private final long spacing;
@@ -48,9 +51,7 @@ final class RowPattern {
                 || (heading.named < 2 && shape.full().cardinality() < 2);
         this.spacing = window.has(3) ? Math.min(window.get(1).gap, Math.min(window.get(2).gap, window.get(3).gap)) : 0;
         alwaysFilled.set(0, shape.width());
-        for (Row title : prose) {
-            titles.add(withoutDigits(title));
-        }
+        prose.forEach(title -> titles.add(withoutDigits(title)));
     }
 
     void acceptMisfit(Row row) {
@@ -72,7 +73,6 @@ final class RowPattern {
         if (row.filled == 0 || oneColumn) {
             return (oneColumn || atTop) && !isHeader(row);
         }
-
         boolean isOdd = shape.isLabelled(row) || isDetail(row) || isHeader(row) || isCalledTotal(row);
         boolean afterGap = !atTop && isSetOff(window.get(0));
         if (isOdd || !hasLength(row) || outnumbersHeader(row)) {
@@ -91,9 +91,9 @@ final class RowPattern {
         Row row = window.get(index);
         Row title = index > 0 && window.get(index - 1).filled == 1 ? window.get(index - 1) : null;
         // With no blank row above it, a lone cell may be a sparse row as well as a title.
-        boolean setOff = isSetOff(row)
-                || (title != null
-                        && (isSetOff(window.get(0)) || !hasLength(title) || isHeader(row) || window.hasNames(index)));
+        boolean isTitled = title != null
+                && (isSetOff(window.get(0)) || !hasLength(title) || isHeader(row) || window.hasNames(index));
+        boolean setOff = isSetOff(row) || isTitled;
         if (!setOff && (oneColumn || row.hasValue || fits(index, false))) {
             return false;
         } else if (row.filled < 2) {
@@ -117,20 +117,20 @@ final class RowPattern {
             return false;
         }
         boolean names = window.hasNames(index) && !isWithheld(row);
-        int sameNames = row.count(column -> heading.header.written().contains(row.text(column)));
+        Set<String> written = new HashSet<>(heading.header.written());
+        int sameNames = row.count(column -> written.contains(row.text(column)));
         boolean otherWidth =
                 row.filled == other.width() && (alwaysFilled.get(row.filled) || row.fields != shape.fields());
         boolean otherKinds = other.full().stream()
                 .anyMatch(column -> shape.kind(column).isValue() && shape.kind(column) != other.kind(column));
         if (!setOff) {
             // One row of words among values is more often a bad row than a header.
-            return names
-                    && below.size() > 1
-                    && (otherWidth || (otherKinds && below.size() > 2) || sameNames * 2 >= row.filled);
+            boolean differs = otherWidth || (otherKinds && below.size() > 2) || sameNames * 2 >= row.filled;
+            return names && below.size() > 1 && differs;
         } else if (row.hasValue) {
             return names || (below.size() > 1 && (otherWidth || otherKinds) && !fits(index, false));
         }
-        return names || (otherWidth && below.size() > 1) || otherKinds || sameNames > 0;
+        return names || (otherWidth && below.size() > 1) || (otherKinds && !fits(index, false)) || sameNames > 0;
     }
 
     /** Tells whether a misfit directly below the header may be units, more names or the real header. */
@@ -144,6 +144,14 @@ final class RowPattern {
         return (isCorner || restatesHeader(row) || namesValues(row) || outnumbersHeader(row)) && !isComment(row);
     }
 
+    /** Tells whether a misfit directly below the header may be an opening balance, or a total that is no sum. */
+    boolean mayBeOpening(Row row) {
+        boolean isOnlyTotal = isReport
+                && sample.stream().filter(other -> other.label == Label.TOTAL).count() == 1;
+        boolean isBalance = row.label == Label.SUMMARY && shape.kinds().contains(Cell.Kind.DATE);
+        return isBalance || (isCalledTotal(row) && isOnlyTotal);
+    }
+
     /** Tells whether a misfit among the rows may be the heading or the balance of some. */
     boolean mayBeHeading(Row row, boolean setOff) {
         boolean heads = row.filled == 1 ? setOff || (!sparse && isSentence(row)) : setOff && shape.names(row) > 0;
@@ -152,11 +160,10 @@ final class RowPattern {
 
     /** Tells whether a misfit at the end may be a total, a balance or a note. In a plain table, a firm may be called Total. */
     boolean mayBeFooter(Row row, boolean setOff) {
-        boolean mayBeFirm = !isReport
-                && row.filled >= alwaysFilled.cardinality()
-                && row.text(row.first).equalsIgnoreCase("total");
+        boolean isFirm =
+                row.filled >= alwaysFilled.cardinality() && row.text(row.first).equalsIgnoreCase("total");
         boolean mayBeNote = setOff || (row.filled == 1 && (isReport || isSentence(row)));
-        return breaks(row) || (isCalledTotal(row) && !mayBeFirm) || (mayBeNote && !sparse);
+        return breaks(row) || (isCalledTotal(row) && (isReport || !isFirm)) || (mayBeNote && !sparse);
     }
 
     /** Tells whether a row has a label in place of a date or a number. A letter or two, as in chromosome X, is a value. */
@@ -172,13 +179,11 @@ final class RowPattern {
         if (isDetail(row) || (row.filled == 1 && !hasLength(row))) {
             return true;
         } else if (row.filled == 1 && sparse) {
-            return isSentence(row) && SENTENCE.matcher(row.text(row.first)).matches();
+            return isSentence(row) && SENTENCE.test(row.text(row.first));
         } else if (row.filled == 1) {
-            Cell cell = row.cell(row.first);
-            boolean unlikeKeys = cell.words() > 1
-                    || sample.stream()
-                            .allMatch(other ->
-                                    other.text(row.first).length() < cell.text().length());
+            int length = row.text(row.first).length();
+            boolean unlikeKeys = row.cell(row.first).words() > 1
+                    || sample.stream().allMatch(other -> other.text(row.first).length() < length);
             return isReport || (row.first <= shape.key() && (isSentence(row) || (unlikeKeys && !couldBeRow)));
         }
         boolean narrow = row.filled < shape.full().cardinality() && shape.hasValues();
@@ -190,31 +195,31 @@ final class RowPattern {
         return phrase || shape.isLabelled(row) || (!couldBeRow && (narrow || hasSentence));
     }
 
-    /** Tells whether a row is a rule of dashes, or starts with {@code #} and does not split as the rows do. */
+    /** Tells whether a row is a rule of dashes, or starts with {@code #} and does not split as the rows do. {@code #12} is a value. */
     boolean isComment(Row row) {
-        boolean unlikeRows = row.fields != shape.fields()
-                || row.spaced
-                || (row.filled == 1 && row.cell(0).words() > 1);
-        return row.isRule() || (row.text(0).startsWith("#") && unlikeRows && shape.values(row) == 0);
+        String start = row.text(0);
+        if (!start.startsWith("#") || shape.values(row) > 0 || (row.filled > 1 && start.matches("#\\w+"))) {
+            return row.isRule();
+        }
+        return row.fields != shape.fields() || (start.startsWith("# ") && (row.spaced || row.filled == 1));
     }
 
     /** The name of a lone column may be a value too. Files that were joined end to end keep their byte order marks. */
     boolean isHeader(Row row) {
         for (Row names : heading.rows) {
             int last = names.reach - 1;
-            if (names.filled > 1 && row.filled == names.filled && row.text(last).equals(names.text(last))) {
-                IntPredicate same = at ->
-                        row.text(at).replaceFirst("^\uFEFF\"?(.*?)\"?$", "$1").equals(names.text(at));
-                if (row.count(same) == row.filled) {
-                    return true;
-                }
+            IntPredicate same =
+                    at -> row.text(at).replaceFirst("^\uFEFF\"?(.*?)\"?$", "$1").equals(names.text(at));
+            boolean endsAlike = row.filled == names.filled && row.text(last).equals(names.text(last));
+            if (names.filled > 1 && endsAlike && row.count(same) == row.filled) {
+                return true;
             }
         }
         return false;
     }
 
     boolean isTitle(Row row) {
-        return !titles.isEmpty() && titles.contains(withoutDigits(row));
+        return titles.contains(withoutDigits(row));
     }
 
     private static String withoutDigits(Row row) {
@@ -223,11 +228,9 @@ final class RowPattern {
 
     /** Tells whether a row is called a total or a mean. A grade called Average shows further up too. */
     private boolean isCalledTotal(Row row) {
-        if (row.label == Label.SUMMARY) {
-            return row.hasValue
-                    && sample.stream().noneMatch(other -> other.label == row.label && other.index + 1 < row.index);
-        }
-        return row.hasValue && row.label == Label.TOTAL;
+        boolean isGrade = row.label == Label.SUMMARY
+                && sample.stream().skip(1).anyMatch(other -> other.label == row.label && other.index + 1 < row.index);
+        return row.hasValue && row.label.compareTo(Label.TOTAL) >= 0 && !isGrade;
     }
 
     /** Tells whether a row has a word of its own above each column of values, where no later row has one. */
@@ -268,14 +271,11 @@ final class RowPattern {
     /** Tells whether a lone cell reads as a note, and not as the cells above and below it do. */
     private boolean isSentence(Row row) {
         Cell cell = row.cell(row.first);
-        boolean punctuated = SENTENCE.matcher(cell.text()).matches();
+        boolean punctuated = SENTENCE.test(cell.text());
+        Predicate<Cell> isUnlike =
+                other -> cell.words() > other.words() + 1 || (punctuated && !SENTENCE.test(other.text()));
         return (punctuated || cell.words() > 3)
-                && sample.stream()
-                        .filter(other -> other.filled > 1)
-                        .map(other -> other.cell(row.first))
-                        .allMatch(other -> cell.words() > other.words() + 1
-                                || (punctuated
-                                        && !SENTENCE.matcher(other.text()).matches()));
+                && sample.stream().allMatch(other -> other.filled < 2 || isUnlike.test(other.cell(row.first)));
     }
 
     /** Tells whether a row is a name with a colon, or the mark of a footnote, before its text; and the table's rows are not. */
@@ -283,11 +283,12 @@ final class RowPattern {
         if (row.isDetail()) {
             return sample.stream().filter(Row::isDetail).count() * 2 < sample.size();
         }
-        int last = row.reach - 1;
-        boolean hasText =
-                row.filled == 2 && row.kind(last).isText() && shape.kind(last).isValue();
-        return hasText
-                && row.cell(last).words() > 1
-                && FOOTNOTE_MARK.matcher(row.text(row.first)).matches();
+        Cell mark = row.cell(row.first), text = row.cell(row.reach - 1);
+        boolean isMarked = row.filled == 2 && FOOTNOTE_MARK.matcher(mark.text()).matches();
+        boolean isSign = isSetOff(row) && !mark.text().matches("\\p{L}");
+        boolean isNoKey =
+                isSign && !shape.kind(row.first).isValue() && shape.full().cardinality() > 2;
+        boolean isOdd = isNoKey || shape.kind(row.reach - 1).isValue();
+        return isMarked && isOdd && text.kind().isText() && text.words() > 1;
     }
 }

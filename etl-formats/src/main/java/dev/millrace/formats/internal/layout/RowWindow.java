@@ -99,13 +99,11 @@ final class RowWindow {
     }
 
     private static boolean differs(Row row, Row above) {
-        boolean shifts =
-                row.kind(above.first).isValue() != above.kind(above.first).isValue()
-                        || (row.kind(row.reach - 1).isText()
-                                && above.kind(row.reach - 1).isValue());
-        return row.fields != above.fields
-                || (shifts && row.filled < above.filled)
-                || (above.hasValue && (!row.hasValue || (row.hasYears() && !above.hasYears())));
+        int first = above.first, last = row.reach - 1;
+        boolean shifts = row.kind(first).isValue() != above.kind(first).isValue()
+                || (row.kind(last).isText() && above.kind(last).isValue());
+        boolean isNames = above.hasValue && (!row.hasValue || (row.hasYears() && !above.hasYears()));
+        return row.fields != above.fields || isNames || (shifts && row.filled < above.filled);
     }
 
     /** Tells whether a row has names above columns of values. */

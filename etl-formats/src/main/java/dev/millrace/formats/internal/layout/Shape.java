@@ -2,9 +2,9 @@ package dev.millrace.formats.internal.layout;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -17,30 +17,27 @@ import java.util.stream.IntStream;
  */
 record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializable {
     static Shape of(List<Row> rows) {
-        int[] fields = new int[Math.max(1, rows.size())];
-        int width = 0;
-        for (int at = 0; at < rows.size(); at++) {
-            fields[at] = rows.get(at).fields;
-            width = Math.max(width, rows.get(at).reach);
-        }
-        Arrays.sort(fields);
+        int[] fields = rows.stream().mapToInt(row -> row.fields).sorted().toArray();
+        int width = rows.stream().mapToInt(row -> row.reach).max().orElse(0);
         List<Cell.Kind> kinds = new ArrayList<>();
         BitSet full = new BitSet();
         for (int column = 0; column < width; column++) {
-            int filled = 0, texts = 0, numbers = 0, dates = 0;
+            int filled = 0, texts = 0, numbers = 0, dates = 0, flags = 0;
             for (Row row : rows) {
                 Cell.Kind kind = row.kind(column);
                 filled += kind == Cell.Kind.EMPTY ? 0 : 1;
                 texts += kind.isText() && row.label == Label.NONE ? 1 : 0;
                 numbers += kind == Cell.Kind.NUMBER ? 1 : 0;
                 dates += kind == Cell.Kind.DATE ? 1 : 0;
+                flags += kind == Cell.Kind.FLAG ? 1 : 0;
             }
-            boolean values = numbers + dates >= Math.max(1, 2 * texts);
-            Cell.Kind value = dates > numbers ? Cell.Kind.DATE : Cell.Kind.NUMBER;
+            boolean values = Math.max(flags, numbers + dates) >= Math.max(1, 2 * texts);
+            Cell.Kind value =
+                    flags > numbers + dates ? Cell.Kind.FLAG : dates > numbers ? Cell.Kind.DATE : Cell.Kind.NUMBER;
             kinds.add(values ? value : filled > 0 ? Cell.Kind.WORD : Cell.Kind.EMPTY);
             full.set(column, filled * 5 >= rows.size() * 3);
         }
-        return new Shape(kinds, full, fields[fields.length / 2]);
+        return new Shape(kinds, full, rows.isEmpty() ? 0 : fields[fields.length / 2]);
     }
 
     int width() {
@@ -48,7 +45,7 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
     }
 
     boolean hasValues() {
-        return kinds.contains(Cell.Kind.NUMBER) || kinds.contains(Cell.Kind.DATE);
+        return kinds.stream().anyMatch(Cell.Kind::isValue);
     }
 
     Cell.Kind kind(int column) {
@@ -73,10 +70,9 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
 
     /** Counts a row's cells that may name a column of values: text, dates above numbers, and years in a series. */
     int names(Row row) {
-        boolean years = row.hasYears();
-        return !years && values(row) > 0
-                ? 0
-                : row.count(column -> kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING);
+
+        IntPredicate mayName = column -> kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING;
+        return values(row) == 0 || row.hasYears() ? row.count(mayName) : 0;
     }
 
     /** Tells whether a row starts with a word where the others have a date or a number. */
@@ -87,11 +83,6 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
 
     /** Tells whether a row leaves blank the key, a text or a date among some columns. */
     boolean hasBlanks(Row row, BitSet among) {
-        for (int column = among.nextSetBit(0); column >= 0; column = among.nextSetBit(column + 1)) {
-            if (!row.has(column) && (kind(column) != Cell.Kind.NUMBER || column == key())) {
-                return true;
-            }
-        }
-        return false;
+        return among.stream().anyMatch(at -> !row.has(at) && (kind(at) != Cell.Kind.NUMBER || at == key()));
     }
 }

@@ -67,7 +67,8 @@ public record Table(
         if (lastLine == Long.MAX_VALUE && passedOver.length == 0 && doubts.isEmpty()) {
             return all;
         }
-        Cells good = all.onLines(line -> isOwn(line) && fault(line) == null);
+        Cells good = all.onLines(
+                line -> line <= lastLine && Arrays.binarySearch(passedOver, line) < 0 && fault(line) == null);
         Cells doubted = all.onLines(line -> fault(line) != null);
         List<BadRow> bad = new ArrayList<>(good.badRows());
         doubted.badRows().forEach(row -> bad.add(inDoubt(row.origin(), row.row())));
@@ -75,10 +76,6 @@ public record Table(
                 .forEach(row -> bad.add(inDoubt(doubted.origins().get(row), doubted.json(row))));
         bad.sort(Comparator.comparingLong(row -> row.origin().line()));
         return new Cells(good.size(), good.names(), good.columns(), good.origins(), bad, all.blankRows());
-    }
-
-    private boolean isOwn(long line) {
-        return line <= lastLine && Arrays.binarySearch(passedOver, line) < 0;
     }
 
     private @Nullable String fault(long line) {

@@ -7,7 +7,6 @@ import dev.millrace.internal.typing.CellKind;
 import dev.millrace.internal.typing.Cells;
 import dev.millrace.spi.BadRow;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -32,10 +31,8 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
             }
             previous = bad.origin().line();
         }
-        int guard = Arrays.stream(shape.columns(Cell.Kind::isValue))
-                .filter(shape.full()::get)
-                .findFirst()
-                .orElse(-1);
+        IntStream valueColumns = IntStream.of(shape.columns(Cell.Kind::isValue));
+        int guard = valueColumns.filter(shape.full()::get).findFirst().orElse(-1);
         CellColumn values = column(cells, guard);
         for (int row = 0; values != null && row < cells.size(); row++) {
             if (!values.isFigure(row) && mayBeOdd(cells, values, row) && isOdd(row(cells, row))) {
@@ -44,9 +41,8 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
         }
         // Where no value would show it, the header is sought by its last name.
         int last = header.fewestFields() - 1;
-        boolean shows = guard >= 0
-                && guard <= last
-                && Cell.of(header.written().get(guard), '.').kind() == Cell.Kind.WORD;
+        String name = guard < 0 || guard > last ? "" : header.written().get(guard);
+        boolean shows = Cell.of(name, '.').kind() == Cell.Kind.WORD;
         CellColumn names = shows || header.line() == 0 || last < 1 ? null : column(cells, last);
         if (names != null && names.find(header.written().get(last).getBytes(UTF_8), 0, cells.size()) < cells.size()) {
             return true;
@@ -67,9 +63,8 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
     /** Tells whether the last of some rows, which end the file, may be no data. */
     public boolean suspectsEnd(Cells cells) {
         int last = cells.size() - 1;
-        if (last < 0
-                || cells.badRows().stream()
-                        .anyMatch(bad -> bad.origin().line() > cells.origins().line(last))) {
+        long lastLine = last < 0 ? 0 : cells.origins().line(last);
+        if (last < 0 || cells.badRows().stream().anyMatch(bad -> bad.origin().line() > lastLine)) {
             return !allData;
         }
         Row row = row(cells, last);
@@ -138,12 +133,10 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
 
     /** Some rows of a sheet lack the columns that they all leave empty. */
     private @Nullable CellColumn column(Cells cells, int column) {
-        int at = column < 0 || column >= header.names().size()
-                ? -1
-                : cells.names().size() == header.names().size()
-                        ? column
-                        : cells.names().indexOf(header.names().get(column));
-        return at < 0 ? null : cells.columns().get(at);
+        List<String> names = header.names();
+        boolean isSame = column < 0 || column >= names.size() || cells.names().size() == names.size();
+        int at = isSame ? column : cells.names().indexOf(names.get(column));
+        return at < 0 || column >= names.size() ? null : cells.columns().get(at);
     }
 
     private Row row(Cells cells, int row) {
