@@ -96,10 +96,8 @@ final class Findings {
 
     /** Makes the table. Where {@code endsGrid}, no row follows its last. */
     Table table(Grid grid, Heading heading, TableOptions options, boolean endsGrid, @Nullable Watch watch) {
-        long[] lines = passedOver.entrySet().stream()
-                .flatMapToLong(this::report)
-                .sorted()
-                .toArray();
+        LongStream passed = passedOver.entrySet().stream().flatMapToLong(this::report);
+        long[] lines = isEmpty() ? new long[0] : passed.sorted().toArray();
         Map<Long, String> reasons = doubts.isEmpty() ? Map.of() : reasons(heading, options);
         boolean toEnd = watch != null || (endsGrid && !passedOver.containsKey(NOTE));
         long end = toEnd ? Long.MAX_VALUE : Math.max(lastLine, heading.header.dataLine() - 1);

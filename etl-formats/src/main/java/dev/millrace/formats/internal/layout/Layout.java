@@ -202,18 +202,19 @@ public final class Layout {
                     + " on, as skipFooter(...) says.");
         }
         String skip = start <= 0 || options.table().name() != null ? "" : "skipRows(" + (top.line - 1) + ").";
-        String refusal = new Origin(input.name(), top.line) + ": " + top.shown()
-                + " could be the names of the columns, or the first row of data. Say " + skip
-                + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
+        String refusal = !heading.inDoubt
+                ? null
+                : new Origin(input.name(), top.line) + ": " + top.shown()
+                        + " could be the names of the columns, or the first row of data. Say " + skip
+                        + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
         boolean endsGrid = !window.has(0) && window.footerLine() == 0 && to == Long.MAX_VALUE;
-        return new Found(
-                findings.table(grid, heading, table, endsGrid, watch), false, heading.inDoubt ? refusal : null);
+        return new Found(findings.table(grid, heading, table, endsGrid, watch), false, refusal);
     }
 
     private static String holds(List<Found> found) {
         List<Table> tables = largestFirst(found);
         List<String> sheets =
-                found.stream().map(one -> one.table().grid().name()).distinct().toList();
+                found.stream().map(one -> one.table.grid().name()).distinct().toList();
         String other = sheets.size() > 1
                 ? "sheet(...) on an Excel source chooses among " + Messages.quoteAll(sheets)
                 : "or skipFooter(0) if all the rows are one table";
@@ -222,10 +223,8 @@ public final class Layout {
     }
 
     private static List<Table> largestFirst(List<Found> found) {
-        return found.stream()
-                .map(Found::table)
-                .sorted(Comparator.comparingLong(Table::rows).reversed())
-                .toList();
+        Comparator<Table> bySize = Comparator.comparingLong(Table::rows);
+        return found.stream().map(Found::table).sorted(bySize.reversed()).toList();
     }
 
     private static String list(List<Table> tables) {

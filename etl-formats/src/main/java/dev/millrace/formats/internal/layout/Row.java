@@ -3,10 +3,10 @@ package dev.millrace.formats.internal.layout;
 import dev.millrace.internal.text.Messages;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** A row as text, with the kind of each cell. */
 public final class Row {
@@ -95,10 +95,8 @@ public final class Row {
     }
 
     boolean isRule() {
-        return !hasValue
-                && filled > 0
-                && "-=_+|".indexOf(text(first).charAt(0)) >= 0
-                && RULE.test(String.join(",", texts()));
+        boolean mayBe = !hasValue && filled > 0 && "-=_+|".indexOf(text(first).charAt(0)) >= 0;
+        return mayBe && RULE.test(String.join(",", texts()));
     }
 
     /** Tells whether it starts as {@code Account:} does, and is no header that has a colon after every name. */
@@ -108,13 +106,12 @@ public final class Row {
 
     /** Tells whether its numbers are different years, as the names of columns may be. */
     boolean hasYears() {
-        Stream<Cell> all = hasFigure ? Stream.empty() : Arrays.stream(cells);
-        double[] years = all.filter(Cell::isYear)
-                .mapToDouble(Cell::number)
-                .sorted()
-                .distinct()
-                .toArray();
-        return years.length > 1 && years[years.length - 1] - years[0] <= 25 * (years.length - 1);
+        if (!hasValue || hasFigure) {
+            return false;
+        }
+        TreeSet<Double> years = new TreeSet<>();
+        Arrays.stream(cells).filter(Cell::isYear).forEach(cell -> years.add(cell.number()));
+        return years.size() > 1 && years.last() - years.first() <= 25 * (years.size() - 1);
     }
 
     String shown() {

@@ -136,20 +136,18 @@ final class RowPattern {
     /** Tells whether a misfit directly below the header may be units, more names or the real header. */
     boolean mayBeNames(Row row) {
         // A lone cell may name the first column, unless more of them show the rows to be sparse.
-        boolean isOnlyLone =
-                !sample.isEmpty() && sample.get(sample.size() - 1).index - heading.firstIndex == sample.size();
-        boolean isCorner = row.filled == 1
-                && ((isReport && isOnlyLone && shape.hasValues())
-                        || (row.cell(row.first).words() > 3 && isSentence(row)));
-        return (isCorner || restatesHeader(row) || namesValues(row) || outnumbersHeader(row)) && !isComment(row);
+        long rowsSeen = sample.isEmpty() ? -1 : sample.get(sample.size() - 1).index - heading.firstIndex;
+        boolean isCorner = isReport && rowsSeen == sample.size() && shape.hasValues();
+        boolean isLone = row.filled == 1 && (isCorner || (row.cell(row.first).words() > 3 && isSentence(row)));
+        return (isLone || restatesHeader(row) || namesValues(row) || outnumbersHeader(row)) && !isComment(row);
     }
 
     /** Tells whether a misfit directly below the header may be an opening balance, or a total that is no sum. */
     boolean mayBeOpening(Row row) {
-        boolean isOnlyTotal = isReport
-                && sample.stream().filter(other -> other.label == Label.TOTAL).count() == 1;
+        long totals =
+                sample.stream().filter(other -> other.label == Label.TOTAL).count();
         boolean isBalance = row.label == Label.SUMMARY && shape.kinds().contains(Cell.Kind.DATE);
-        return isBalance || (isCalledTotal(row) && isOnlyTotal);
+        return isBalance || (isReport && isCalledTotal(row) && totals == 1);
     }
 
     /** Tells whether a misfit among the rows may be the heading or the balance of some. */
@@ -160,8 +158,7 @@ final class RowPattern {
 
     /** Tells whether a misfit at the end may be a total, a balance or a note. In a plain table, a firm may be called Total. */
     boolean mayBeFooter(Row row, boolean setOff) {
-        boolean isFirm =
-                row.filled >= alwaysFilled.cardinality() && row.text(row.first).equalsIgnoreCase("total");
+        boolean isFirm = "total".equalsIgnoreCase(row.text(row.first)) && row.filled >= alwaysFilled.cardinality();
         boolean mayBeNote = setOff || (row.filled == 1 && (isReport || isSentence(row)));
         return breaks(row) || (isCalledTotal(row) && (isReport || !isFirm)) || (mayBeNote && !sparse);
     }
@@ -245,7 +242,7 @@ final class RowPattern {
         IntPredicate alone =
                 at -> later.stream().noneMatch(other -> other.kind(at).isText());
         boolean enough =
-                columns.length > (row.index == heading.firstIndex ? 0 : 1) && columns.length + later.size() >= 4;
+                columns.length > (row.index == heading.firstIndex ? 0 : 1) && columns.length + later.size() > 3;
         return enough && !isWithheld(row) && Arrays.stream(columns).allMatch(word.and(alone));
     }
 

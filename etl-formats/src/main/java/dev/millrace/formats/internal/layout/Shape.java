@@ -2,6 +2,7 @@ package dev.millrace.formats.internal.layout;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -17,8 +18,13 @@ import java.util.stream.IntStream;
  */
 record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializable {
     static Shape of(List<Row> rows) {
-        int[] fields = rows.stream().mapToInt(row -> row.fields).sorted().toArray();
-        int width = rows.stream().mapToInt(row -> row.reach).max().orElse(0);
+        int[] fields = new int[Math.max(1, rows.size())];
+        int width = 0;
+        for (int at = 0; at < rows.size(); at++) {
+            fields[at] = rows.get(at).fields;
+            width = Math.max(width, rows.get(at).reach);
+        }
+        Arrays.sort(fields);
         List<Cell.Kind> kinds = new ArrayList<>();
         BitSet full = new BitSet();
         for (int column = 0; column < width; column++) {
@@ -37,7 +43,7 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
             kinds.add(values ? value : filled > 0 ? Cell.Kind.WORD : Cell.Kind.EMPTY);
             full.set(column, filled * 5 >= rows.size() * 3);
         }
-        return new Shape(kinds, full, rows.isEmpty() ? 0 : fields[fields.length / 2]);
+        return new Shape(kinds, full, fields[fields.length / 2]);
     }
 
     int width() {
@@ -58,9 +64,7 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
     }
 
     int[] columns(Predicate<Cell.Kind> wanted) {
-        return IntStream.range(0, kinds.size())
-                .filter(column -> wanted.test(kind(column)))
-                .toArray();
+        return IntStream.range(0, width()).filter(at -> wanted.test(kind(at))).toArray();
     }
 
     /** Counts a row's cells that hold the kind of value that their column does. */
@@ -83,6 +87,8 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
 
     /** Tells whether a row leaves blank the key, a text or a date among some columns. */
     boolean hasBlanks(Row row, BitSet among) {
-        return among.stream().anyMatch(at -> !row.has(at) && (kind(at) != Cell.Kind.NUMBER || at == key()));
+        IntPredicate isBlank = at -> !row.has(at) && (kind(at) != Cell.Kind.NUMBER || at == key());
+        return row.filled < Math.max(row.reach, among.length())
+                && among.stream().anyMatch(isBlank);
     }
 }

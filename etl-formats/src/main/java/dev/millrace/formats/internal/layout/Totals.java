@@ -18,7 +18,7 @@ final class Totals {
     /** The digits that prove a total, of which one fewer leaves a doubt; and those that a sum gains by following another. */
     private static final double PROOF = 3, LINK = 1.5;
 
-    private static final int MOST_GROUPS = 12, MOST_KEPT = 1000;
+    private static final int MOST_GROUPS = 12, MOST_LABELS = 1000;
     private static final double NONE = Double.NEGATIVE_INFINITY;
 
     /** Rows that are each the sum of a group, one group straight after another, and the digits that they have gathered. */
@@ -116,7 +116,7 @@ final class Totals {
             best.before.rows.forEach(this::retract);
             prove(row);
             groups.subList(groups.indexOf(best) + 1, groups.size()).clear();
-            if (labels.size() < MOST_KEPT && row.kind(row.first).isText()) {
+            if (labels.size() < MOST_LABELS && row.kind(row.first).isText()) {
                 labels.add(row.text(row.first));
             }
         } else if (closes && row.hasFigure && isLikeTotal(row, looks, opens, all)) {

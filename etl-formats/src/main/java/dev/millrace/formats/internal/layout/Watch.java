@@ -92,11 +92,9 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
     }
 
     private boolean isOdd(Row row) {
-        return shape.names(row) > 0
-                || shape.isLabelled(row)
-                || row.isRule()
-                || (row.filled == 1 && row.text(0).startsWith("#"))
-                || (shape.hasBlanks(row, shape.full()) && row.label != Label.NONE);
+        boolean isComment = row.isRule() || (row.filled == 1 && row.text(0).startsWith("#"));
+        boolean isTotal = row.label != Label.NONE && shape.hasBlanks(row, shape.full());
+        return isComment || isTotal || shape.names(row) > 0 || shape.isLabelled(row);
     }
 
     /** Tells whether a row has a number that is about as large as the sum of those around it, or is the mean of those above. */
@@ -121,9 +119,8 @@ public record Watch(Header header, Shape shape, boolean allData) implements Seri
 
     private static boolean mayBeTotal(CellColumn labels, int row) {
         int length = labels.kind(row) == CellKind.NULL ? 0 : labels.length(row);
-        boolean endsAsTotal = length > 2
-                && (labels.byteAt(row, length - 1) | ' ') == 'l'
-                && (labels.byteAt(row, length - 2) | ' ') == 'a';
+        boolean endsInL = length > 2 && (labels.byteAt(row, length - 1) | ' ') == 'l';
+        boolean endsAsTotal = endsInL && (labels.byteAt(row, length - 2) | ' ') == 'a';
         return endsAsTotal || (length > 2 && Label.mayStartTotal(labels.byteAt(row, 0), labels.byteAt(row, 1)));
     }
 
