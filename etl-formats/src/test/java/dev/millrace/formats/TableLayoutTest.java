@@ -267,6 +267,11 @@ class TableLayoutTest {
     }
 
     @Test
+    void aSubtotalThatIsNoSumIsABadRow() {
+        assertFails(csv(HEADER + DATA + "Subtotal,19,140\n" + DATA), "line 5", "Subtotal", "rejects(...)");
+    }
+
+    @Test
     void aMeanBelowManyRowsIsABadRow() {
         assertFails(csv(HEADER + DATA.repeat(30) + "Moyenne,2.33,21.67\n"), "line 92", "skipFooter(1)");
     }

@@ -153,7 +153,9 @@ final class RowPattern {
     /** Tells whether a misfit among the rows may be the heading or the balance of some. */
     boolean mayBeHeading(Row row, boolean setOff) {
         boolean heads = row.filled == 1 ? setOff || (!sparse && isSentence(row)) : setOff && shape.names(row) > 0;
-        return (heads && !row.hasValue) || (breaks(row) && shape.hasBlanks(row, shape.full()));
+        // A firm or a category may be called Total, but not Subtotal.
+        boolean isSubtotal = isCalledTotal(row) && row.text(row.first).matches("(?is)(sub|grand).*");
+        return isSubtotal || (heads && !row.hasValue) || (breaks(row) && shape.hasBlanks(row, shape.full()));
     }
 
     /** Tells whether a misfit at the end may be a total, a balance or a note. In a plain table, a firm may be called Total. */
