@@ -288,6 +288,9 @@ final class RowPattern {
         boolean isNoKey =
                 isSign && !shape.kind(row.first).isValue() && shape.full().cardinality() > 2;
         boolean isOdd = isNoKey || shape.kind(row.reach - 1).isValue();
-        return isMarked && isOdd && text.kind().isText() && text.words() > 1;
+        boolean isNote = isMarked && isOdd && text.kind().isText() && text.words() > 1;
+        return isNote
+                && (sample.isEmpty()
+                        || !FOOTNOTE_MARK.matcher(sample.get(0).text(row.first)).matches());
     }
 }
