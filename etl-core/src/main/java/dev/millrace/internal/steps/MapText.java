@@ -93,10 +93,9 @@ public record MapText(
             }
         }
         Vector formats = Spellings.holdsText(to.type()) ? texts.spelling() : null;
-        return result.build()
-                .withSpelling(
-                        formats == null
-                                ? null
-                                : formats.take(IntStream.range(0, result.size()).toArray(), result.size()));
+        if (formats != null && result.size() < texts.size()) {
+            formats = formats.take(IntStream.range(0, result.size()).toArray(), result.size());
+        }
+        return result.build().withSpelling(formats);
     }
 }

@@ -61,16 +61,6 @@ record CsvGrid(
                 chunks);
     }
 
-    @Override
-    public String name() {
-        return "";
-    }
-
-    @Override
-    public boolean isHidden() {
-        return false;
-    }
-
     private List<Row> rowsOf(TextChunk chunk) {
         chunk.checkEncoding();
         FieldSplitter splitter = new FieldSplitter(chunk, dialect, values);

@@ -96,8 +96,12 @@ final class Findings {
 
     /** Makes the table. Where {@code endsGrid}, no row follows its last. */
     Table table(Grid grid, Heading heading, TableOptions options, boolean endsGrid, @Nullable Watch watch) {
-        LongStream passed = passedOver.entrySet().stream().flatMapToLong(this::report);
-        long[] lines = isEmpty() ? new long[0] : passed.sorted().toArray();
+        long[] lines = isEmpty()
+                ? new long[0]
+                : passedOver.entrySet().stream()
+                        .flatMapToLong(this::report)
+                        .sorted()
+                        .toArray();
         Map<Long, String> reasons = doubts.isEmpty() ? Map.of() : reasons(heading, options);
         boolean toEnd = watch != null || (endsGrid && !passedOver.containsKey(NOTE));
         long end = toEnd ? Long.MAX_VALUE : Math.max(lastLine, heading.header.dataLine() - 1);

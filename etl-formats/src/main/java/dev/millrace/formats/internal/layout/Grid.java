@@ -15,9 +15,13 @@ public interface Grid extends Serializable {
     Reader rows(Input input, long firstLine) throws IOException;
 
     /** Returns the name of a sheet; empty for a file of text. */
-    String name();
+    default String name() {
+        return "";
+    }
 
-    boolean isHidden();
+    default boolean isHidden() {
+        return false;
+    }
 
     /** One pass over the rows: {@code next} gives the work that makes some more, and null at the end. */
     record Reader(IOSupplier<Workers.@Nullable Task<List<Row>>> next, Closeable resource) implements Closeable {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Takes the rows that name a table's columns from the start of a window. */
@@ -103,10 +104,11 @@ final class Heading {
     /** Tells whether a row names every column of the declared schema. */
     static boolean declares(ReadOptions options, Row row) {
         Schema schema = options.typing().schema();
-        List<String> names = schema == null
-                ? List.of()
-                : row.texts().stream().map(Names::fold).toList();
-        return schema != null && schema.names().stream().map(Names::fold).allMatch(Set.copyOf(names)::contains);
+        if (schema == null) {
+            return false;
+        }
+        Set<String> names = row.texts().stream().map(Names::fold).collect(Collectors.toSet());
+        return schema.names().stream().map(Names::fold).allMatch(names::contains);
     }
 
     /** Tells whether a row goes on with the header that starts at {@code top}: it fills gaps there, or cannot be data. */
@@ -149,12 +151,12 @@ final class Heading {
                 .filter(column -> row.kind(column).isValue() && row.kind(column) == shape.kind(column))
                 .mapToObj(row::text)
                 .toList();
-        IntPredicate aboveValues = column -> shape.kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING;
+
         boolean mayBeYears = !row.hasFigure && !row.hasDate && !row.kind(0).isValue();
         boolean isNames = below.isEmpty()
                 ? !row.hasFigure && alike.size() < row.filled
                 : mayBeYears && (below.get(0).hasFigure || !below.get(0).hasValue);
-        if (alike.isEmpty() || row.count(aboveValues) > alike.size() || isNames) {
+        if (alike.isEmpty() || shape.inValueColumns(row) > alike.size() || isNames) {
             return false;
         }
         // 0,1,2, as pandas writes, or name,1,2.

@@ -1,5 +1,6 @@
 package dev.millrace.formats.internal.layout;
 
+import dev.millrace.EtlException;
 import dev.millrace.Origin;
 import dev.millrace.formats.internal.input.Input;
 import dev.millrace.formats.internal.input.Limit;
@@ -65,8 +66,7 @@ public final class Layout {
                     .checked()
                     .withBadRest("the columns change on line " + line + ", so the file " + holds(found));
         } else if (found.size() > 1) {
-            List<Found> whole = mayStop && shown.size() > 1 ? survey(shown, options, false) : found;
-            throw Errors.badInput(input.name() + " " + holds(whole) + ".");
+            throw several(mayStop && shown.size() > 1 ? survey(shown, options, false) : found);
         }
         Table table = found.isEmpty()
                 ? Table.of(shown.get(0), Header.NONE)
@@ -116,7 +116,7 @@ public final class Layout {
         if (all.isEmpty()) {
             return Table.of(grids.get(0), Header.NONE);
         } else if (matches.size() > 1) {
-            throw Errors.badInput(input.name() + " " + holds(matches) + ".");
+            throw several(matches);
         } else if (matches.isEmpty()) {
             throw Errors.mistake(
                     input.name() + " has no table " + Messages.quote(name) + ". It has " + list(tables(grids)) + ".");
@@ -209,6 +209,10 @@ public final class Layout {
                         + "headerRows(0) if it is data, which is noHeader() on a CSV or Excel source; or headerRows(1) if it is the header.";
         boolean endsGrid = !window.has(0) && window.footerLine() == 0 && to == Long.MAX_VALUE;
         return new Found(findings.table(grid, heading, table, endsGrid, watch), false, refusal);
+    }
+
+    private EtlException several(List<Found> found) {
+        return Errors.badInput(input.name() + " " + holds(found) + ".");
     }
 
     private static String holds(List<Found> found) {

@@ -32,9 +32,12 @@ record Prose(RowWindow rows) {
         while (lower > 0 && at > 0 && rows.get(at).gap == 0 && rows.has(at + lower) && rows.get(at + lower).hasFigure) {
             at--;
         }
+        if (at == 0 || rows.hasNames(at)) {
+            return at;
+        }
         // Rows with no sign of a header go on from the names above them, if there are any.
         Row start = rows.get(at);
-        for (int above = rows.hasNames(at) ? at : 0; above < at; above++) {
+        for (int above = 0; above < at; above++) {
             Row row = rows.get(above);
             boolean asWide = (row.reach >= start.reach && row.fields == start.fields)
                     || (above == at - 1 && !row.spaced && start.hasValue);
@@ -50,7 +53,7 @@ record Prose(RowWindow rows) {
                 return above;
             }
         }
-        return at > 0 && !rows.hasNames(at) && isOneColumn(at) ? -1 : at;
+        return isOneColumn(at) ? -1 : at;
     }
 
     /** Returns where the table starts in rows that all could be prose: it has one or two columns. */
@@ -123,9 +126,10 @@ record Prose(RowWindow rows) {
         }
         Row row = rows.get(index), above = rows.get(index - 1);
         if (isPair(row)) {
-            Cell.Kind key = row.hasValue || !rows.hasNames(index)
-                    ? Cell.Kind.EMPTY
-                    : rows.get(index + 1).kind(row.first);
+            if (row.hasValue || !rows.hasNames(index)) {
+                return true;
+            }
+            Cell.Kind key = rows.get(index + 1).kind(row.first);
             return key != Cell.Kind.NUMBER && key != Cell.Kind.DATE;
         }
         boolean isBelowDetail = isPair(above) && (above.isDetail() || (above.hasValue && row.fields > above.fields));

@@ -26,7 +26,7 @@ public final class Row {
     /** How many cells hold something, the first of them, and the number of cells up to the last. */
     int filled, first, reach;
 
-    /** Its place among the rows that are not blank, the blank lines above it, and about how much heap it takes. */
+    /** Its place among the rows that are not blank, the blank lines above it, and about how much heap it and all rows before it take. */
     long index, gap, weight;
 
     /** A figure is a number that is no year. */

@@ -108,7 +108,10 @@ final class RowWindow {
 
     /** Tells whether a row has names above columns of values. */
     boolean hasNames(int index) {
-        List<Row> below = !has(index) || get(index).filled < 2 || get(index).hasFigure ? List.of() : below(index);
+        if (!has(index) || get(index).filled < 2 || get(index).hasFigure) {
+            return false;
+        }
+        List<Row> below = below(index);
         Shape shape = Shape.of(below);
         return !below.isEmpty()
                 && shape.names(get(index)) > 0

@@ -75,8 +75,12 @@ record Shape(List<Cell.Kind> kinds, BitSet full, int fields) implements Serializ
     /** Counts a row's cells that may name a column of values: text, dates above numbers, and years in a series. */
     int names(Row row) {
 
-        IntPredicate mayName = column -> kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING;
-        return values(row) == 0 || row.hasYears() ? row.count(mayName) : 0;
+        return values(row) == 0 || row.hasYears() ? inValueColumns(row) : 0;
+    }
+
+    /** Counts a row's cells in the columns of values, other than marks of a missing one. */
+    int inValueColumns(Row row) {
+        return row.count(column -> kind(column).isValue() && row.kind(column) != Cell.Kind.MISSING);
     }
 
     /** Tells whether a row starts with a word where the others have a date or a number. */

@@ -155,8 +155,7 @@ public final class H2Dialect implements Dialect {
     private static boolean mayHaveOtherWriter(Session session, TableId table) {
         String estimate =
                 "select ROW_COUNT_ESTIMATE from INFORMATION_SCHEMA.TABLES where TABLE_SCHEMA = ? and TABLE_NAME = ?";
-        return session.number("select count(*) from " + session.quote(table))
-                != session.number(estimate, table.schema(), table.name());
+        return session.count(table, Slice.WHOLE) != session.number(estimate, table.schema(), table.name());
     }
 
     /** Only a second connection can read uncommitted rows, and a pool may have none to spare. It makes no reader wait. */
